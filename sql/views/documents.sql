@@ -1,0 +1,84 @@
+-- Grain: one row per publication.
+-- Each field comes from the latest copy that has it, except that a gazette's claims outrank a table's.
+-- A copy that was only classified never alters an ingested document.
+-- text_id names the text for the analyser. It is made of the fields' digests, so no text is read to find it.
+with repeated as (
+    select
+        doc_id,
+        bool_or(is_ingested) as is_ingested
+    from stored_records
+    group by doc_id
+    having count(*) > 1
+),
+
+-- Most documents have one copy, and are passed through without being held in memory.
+single as (
+    select stored_records.* exclude (import_id, ordinal, place, is_gazette)
+    from stored_records
+    anti join repeated on stored_records.doc_id = repeated.doc_id
+),
+
+copies as (
+    select
+        stored_records.*,
+        (stored_records.import_id, stored_records.ordinal) as recency,
+        (stored_records.is_gazette, stored_records.import_id, stored_records.ordinal) as authority
+    from stored_records
+    inner join repeated
+        on stored_records.doc_id = repeated.doc_id and stored_records.is_ingested = repeated.is_ingested
+),
+
+-- arg_max passes over nulls, and a copy stores what it lacks as null.
+merged as (
+    select
+        doc_id,
+        is_ingested,
+        arg_max(source_id, recency) as source_id,
+        arg_max(application_id, recency) as application_id,
+        arg_max(filed, recency) as filed,
+        arg_max(published, recency) as published,
+        arg_max(title, recency) as title,
+        arg_max(abstract, recency) as abstract,
+        arg_max(technical_field, recency) as technical_field,
+        arg_max(claims, authority) as claims,
+        arg_max(applicants, recency) as applicants,
+        arg_max(fi, recency) as fi,
+        arg_max(ipc, recency) as ipc,
+        arg_max(themes, recency) as themes,
+        arg_max(fterms, recency) as fterms,
+        arg_max(title_digest, recency) as title_digest,
+        arg_max(abstract_digest, recency) as abstract_digest,
+        arg_max(technical_field_digest, recency) as technical_field_digest,
+        arg_max(claims_digest, authority) as claims_digest
+    from copies
+    group by doc_id, is_ingested
+),
+
+resolved as (
+    select * from single
+    union all by name
+    select * from merged
+)
+
+select
+    doc_id,
+    source_id,
+    application_id,
+    filed,
+    published,
+    title,
+    abstract,
+    technical_field,
+    coalesce(claims, []) as claims,
+    coalesce(applicants, []) as applicants,
+    coalesce(fi, []) as fi,
+    coalesce(ipc, []) as ipc,
+    coalesce(themes, []) as themes,
+    coalesce(fterms, []) as fterms,
+    is_ingested,
+    claims_digest is not null as has_claims,
+    xor(
+        xor(coalesce(title_digest, 0), coalesce(abstract_digest, 0)),
+        xor(coalesce(technical_field_digest, 0), coalesce(claims_digest, 0))
+    ) as text_id
+from resolved

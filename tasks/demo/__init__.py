@@ -1,0 +1,1 @@
+"""An invented sample to try the pipeline on."""

@@ -1,0 +1,59 @@
+"""Publication and application numbers, reduced to one spelling each."""
+
+import re
+
+from .dates import western_year
+from .spelling import compact
+
+_KINDS = {"特開": "A", "特表": "A", "特公": "B", "実開": "U", "実全": "U", "実表": "U", "実公": "Y"}
+_YEAR_AND_SERIAL = r"(?:(明治?|大正?|昭和?|平成?|令和?|[SHR])(\d\d?|元)年?[-/]|(\d{4})[-/]?)(\d{1,6})"
+
+_YEARLY = re.compile(f"({'|'.join(_KINDS)}){_YEAR_AND_SERIAL}")
+_REGISTERED = re.compile(r"(特許|実登|実用新案登録|登録実用新案)(\d{1,8})")
+_INTERNATIONAL = re.compile(r"(再公?表(?:WO)?|JP-?WO|WO)(\d{4})[-/]?(\d{1,6})(?:-?A\d?)?")
+_CODED_BY_ERA = re.compile(r"JP-?([SH])(\d\d)(\d{1,6})-?([ABUY])\d?")
+_CODED = re.compile(r"JP-?(\d{6,10})-?([ABUY])\d?")
+_APPLICATION = re.compile(f"(特願|実願)?{_YEAR_AND_SERIAL}")
+_FILLER = re.compile(r"[第号]|公報|\(.*\)$")
+
+# What a sheet has where a number should be: a word, a dash, a date, or a number that Excel has rounded.
+_NOT_A_NUMBER = re.compile(
+    r"[^A-Z0-9]*|0+|NULL|NONE|NAN?|N/A|TBD|UNKNOWN|#.*|\d{4}[-/.年]\d\d?[-/.月]\d\d?(日|\d\d:.*)?|[\d.]+E\+\d+"
+)
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(_NOT_A_NUMBER.fullmatch(compact(text)))
+
+
+def publication_id(text: str) -> str | None:
+    """`JP2020028455A` for 特開2020-28455, and so on. None for a number in no known form."""
+    number = _FILLER.sub("", compact(text))
+    if match := _YEARLY.fullmatch(number):
+        year, serial = _year_and_serial(match)
+        return f"JP{year}{serial}{_KINDS[match[1]]}"
+    if match := _REGISTERED.fullmatch(number):
+        return f"JP{int(match[2])}{'B' if match[1] == '特許' else 'U'}"
+    if match := _INTERNATIONAL.fullmatch(number):
+        international = f"WO{match[2]}{int(match[3]):06}A1"
+        return international if match[1] == "WO" else "JP" + international
+    if match := _CODED_BY_ERA.fullmatch(number):
+        return f"JP{western_year(match[1], match[2])}{int(match[3]):06}{match[4]}"
+    if match := _CODED.fullmatch(number):
+        return f"JP{int(match[1])}{match[2]}"
+    return None
+
+
+def application_id(text: str, *, is_utility_model: bool = False) -> str | None:
+    """`特願2004-164754`. The series stays in the key, since each numbers its applications from 1."""
+    number = _FILLER.sub("", compact(text))
+    if match := _APPLICATION.fullmatch(number):
+        year, serial = _year_and_serial(match)
+        return f"{match[1] or ('実願' if is_utility_model else '特願')}{year}-{serial}"
+    # Anything less than a real number would tie unrelated documents into one application.
+    return number if re.search(r"\d{3}", number) and not is_placeholder(number) else None
+
+
+def _year_and_serial(match: re.Match[str]) -> tuple[int, str]:
+    era, era_year, year, serial = match.groups()[1:]
+    return western_year(era, era_year or year), f"{int(serial):06}"

@@ -1,0 +1,29 @@
+"""A document's text, without what the gazette's layout or the export added to it."""
+
+import re
+
+_LINE_BREAK_TAG = re.compile("<[Bb][Rr] ?/?>")
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ufeff]")
+_ABSTRACT_FURNITURE = re.compile(r"[(（](?:57|５７|修正有)[)）]|【要約】|【(?:選択|代表)図(?:面)?】[^【\n]*")
+_CLAIM_HEADING = re.compile(r"【(?:請求項[\d\s]+|(?:特許|実用新案登録)?請求の範囲)】")
+
+
+def tidy(text: str) -> str:
+    # J-PlatPat's <BR> falls in the middle of words, so nothing takes its place.
+    text = _LINE_BREAK_TAG.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    # The two generations of gazettes spell the dash differently, and NFKC does not unify them.
+    text = _CONTROLS.sub(" ", text).replace("\u2212", "\uff0d").strip()
+    return "" if is_blank(text) else text
+
+
+def is_blank(cell: str) -> bool:
+    return len(cell) <= 4 and cell.lower() in ("", "null", "none", "nan", "n/a", "#n/a", "-", "－")
+
+
+def tidy_abstract(text: str) -> str:
+    return _ABSTRACT_FURNITURE.sub("", tidy(text)).strip()
+
+
+def split_claims(text: str) -> list[str]:
+    """Text with no 【請求項n】 headings is one claim."""
+    return [claim for part in _CLAIM_HEADING.split(tidy(text)) if (claim := part.strip())]

@@ -1,0 +1,36 @@
+"""Recognising a file by its content, and reading it into records."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ..errors import UnreadableError
+from .gazette_xml import read_gazette_xml
+from .record import Found, Recorder, Reject, Row
+from .sources import Source
+from .table import ALIASES, read_table
+
+# A reader returns None for a format that is not its own.
+Reader = Callable[[Source], Iterator[Found | Reject] | None]
+
+READERS: Sequence[Reader] = (read_gazette_xml, read_table)
+
+
+def read_records(source: Source, readers: Sequence[Reader] = READERS) -> Iterator[Row | Reject]:
+    found = next(filter(None, (read(source) for read in readers)), None)
+    if found is None:
+        raise UnreadableError(_why_unknown(source))
+    recorder = Recorder()
+    for item in found:
+        yield from [item] if isinstance(item, Reject) else recorder.record(item)
+
+
+def _why_unknown(source: Source) -> str:
+    if not source.data.strip():
+        return "the file is empty"
+    if source.data.startswith(b"%PDF"):
+        return "PDF is not supported: use the gazette's XML"
+    if source.is_archive:
+        return "an archive inside an archive is not opened: unpack the outer one"
+    if not source.is_workbook and not source.text:
+        return "it is neither a workbook nor text in UTF-8, UTF-16, CP932 or EUC-JP"
+    headings = ", ".join(ALIASES[field][0] for field in ("number", "title", "abstract", "claims"))
+    return f"it is neither a JPO gazette in XML nor a table with a heading such as {headings}"

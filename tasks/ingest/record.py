@@ -1,0 +1,113 @@
+"""The document record that every format ends in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..digests import digest
+from ..errors import UnreadableError
+from . import codes, prose
+from .dates import parse_date
+from .numbers import application_id, is_placeholder, publication_id
+
+Row = dict[str, object]
+
+_CODE_READERS = {"fi": codes.fi_codes, "ipc": codes.ipc_codes, "themes": codes.theme_codes, "fterms": codes.fterm_codes}
+
+
+class Reject(NamedTuple):
+    place: str
+    reason: str
+
+
+@dataclass
+class Found:
+    """A document as a reader found it: everything is still spelled the file's way."""
+
+    place: str
+    is_gazette: bool = False
+    number: str = ""
+    qualified_number: str = ""  # where `number` alone does not say what kind of publication it is
+    application: str = ""
+    filed: str = ""
+    published: str = ""
+    title: str = ""
+    abstract: str = ""
+    technical_field: str = ""
+    claims: list[str] = field(default_factory=list)
+    applicants: list[str] = field(default_factory=list)
+    fi: str = ""
+    ipc: str = ""
+    themes: str = ""
+    fterms: str = ""
+
+
+class Recorder:
+    """Turns what was found in one file into rows of `records`."""
+
+    def __init__(self) -> None:
+        self._texts_by_own_number: dict[str, int] = {}
+
+    def record(self, found: Found) -> Iterator[Row | Reject]:
+        """A date or code that cannot be read is a reject of its own, and the document is kept without it."""
+        row, text_id = _text_columns(found)
+        if not text_id and is_placeholder(found.number):
+            yield Reject(found.place, "it has neither a number nor any text")
+            return
+        for name in ("filed", "published"):
+            cell = getattr(found, name).strip()
+            try:
+                row[name] = None if prose.is_blank(cell) else parse_date(cell)
+            except UnreadableError as error:
+                yield Reject(found.place, f"{name}: {error}. The document was kept without it")
+        for name, read in _CODE_READERS.items():
+            if cell := prose.tidy(getattr(found, name)):
+                listed = read(cell)
+                row[name] = listed.found or None
+                if listed.unreadable:
+                    yield Reject(found.place, f"{name}: {_not_a_code(listed.unreadable)}")
+        doc_id = self._doc_id(found, text_id)
+        yield row | {
+            "place": found.place,
+            "is_gazette": found.is_gazette,
+            "doc_id": doc_id,
+            "source_id": found.number.strip() or None,
+            "application_id": application_id(found.application, is_utility_model=doc_id.endswith(("U", "Y"))),
+            "applicants": list(dict.fromkeys(filter(None, map(prose.tidy, found.applicants)))) or None,
+        }
+
+    def _doc_id(self, found: Found, text_id: int) -> str:
+        if known := publication_id(found.qualified_number or found.number):
+            return known
+        by_text = f"text-{text_id % 2**64:016x}"
+        if is_placeholder(found.number):
+            return by_text
+        # Only an official number proves that two different texts are copies of one document.
+        number = prose.tidy(found.number)
+        return number if self._texts_by_own_number.setdefault(number, text_id) == text_id else f"{number}-{by_text}"
+
+
+def _text_columns(found: Found) -> tuple[Row, int]:
+    """The text with its digests, and their combination, which is zero if there is no text."""
+    claims = [claim for text in found.claims for claim in prose.split_claims(text)]
+    texts = {
+        "title": prose.tidy(found.title),
+        "abstract": prose.tidy_abstract(found.abstract),
+        "technical_field": prose.tidy(found.technical_field),
+        "claims": "\0".join(claims),
+    }
+    row: Row = {}
+    text_id = 0
+    for name, text in texts.items():
+        if text:
+            row[name] = claims if name == "claims" else text
+            row[f"{name}_digest"] = field_digest = digest(name, text)
+            text_id ^= field_digest
+    return row, text_id
+
+
+def _not_a_code(text: str) -> str:
+    if re.search(r"\dE\+\d", text):
+        return f"{text[:40]!r} is a code that Excel has turned into a number: format the column as text"
+    return f"{text[:40]!r} is not a code. The document was kept without it"

@@ -1,0 +1,128 @@
+"""The one table reader: finds the header in delimited text or a workbook, and names cells by column aliases."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import fastexcel
+
+from ..errors import UnreadableError
+from .record import Reject
+from .sources import Source
+from .spelling import compact
+
+HEADER_WITHIN_ROWS = 50
+MAX_CELL_CHARACTERS = 10_000_000
+
+Aliases = dict[str, tuple[str, ...]]  # field: its headings, the preferred one first
+
+
+class _Line(NamedTuple):
+    place: str
+    cells: list[str]
+
+
+class _Header(NamedTuple):
+    position: int
+    cells: list[str]
+    columns: dict[str, list[int]]  # by field, in order of preference
+
+
+class Cells(NamedTuple):
+    place: str
+    values: dict[str, str]  # by field; empty cells are left out
+
+
+class Sheet(NamedTuple):
+    fields: set[str]
+    rows: Iterator[Cells | Reject]
+
+
+def read_sheets(source: Source, aliases: Aliases) -> Iterator[Sheet]:
+    """Every sheet that has a header with any of the aliases."""
+    headings = {field: [compact(name) for name in names] for field, names in aliases.items()}
+    grids = _worksheets(source) if source.is_workbook else [_delimited(source, headings)]
+    for lines in grids:
+        top = list(islice(lines, HEADER_WITHIN_ROWS))
+        header = _find_header(top, headings)
+        if header.columns:
+            yield Sheet(set(header.columns), _rows(header, chain(top[header.position + 1 :], lines)))
+
+
+def _find_header(top: list[_Line | Reject], headings: dict[str, list[str]]) -> _Header:
+    """The first of the rows that name the most fields."""
+    best = _Header(0, [], {})
+    for position, line in enumerate(top):
+        if isinstance(line, Reject):
+            continue
+        cells = [compact(cell.strip()[:100]) for cell in line.cells]
+        columns = {
+            field: found
+            for field, names in headings.items()
+            if (found := [index for name in names for index, cell in enumerate(cells) if cell == name])
+        }
+        if len(columns) > len(best.columns):
+            best = _Header(position, line.cells, columns)
+    return best
+
+
+def _rows(header: _Header, lines: Iterable[_Line | Reject]) -> Iterator[Cells | Reject]:
+    width, columns = len(header.cells), header.columns
+    is_adrift = False  # after broken quoting, what follows may be the inside of a cell
+    for line in lines:
+        if isinstance(line, Reject):
+            is_adrift = True
+            yield line
+            continue
+        place, cells = line
+        filled = [index for index, cell in enumerate(cells) if cell and not cell.isspace()]
+        if not filled or cells == header.cells:
+            continue
+        if filled[-1] >= width or (len(cells) < width and (is_adrift or len(cells) == 1)):
+            yield Reject(place, f"the header has {width} cells and this row has {len(cells)}")
+            continue
+        is_adrift = False
+        present = set(filled)
+        # Reversed, so that the preferred column is written last.
+        values = {field: cells[i] for field, indexes in columns.items() for i in reversed(indexes) if i in present}
+        if values:
+            yield Cells(place, values)
+
+
+def _delimited(source: Source, headings: dict[str, list[str]]) -> Iterator[_Line | Reject]:
+    def fields_named(separator: str) -> int:
+        top = list(islice(_split(source.name, source.text[:100_000], separator), HEADER_WITHIN_ROWS))
+        return len(_find_header(top, headings).columns)
+
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    return _split(source.name, source.text, max(",\t;|", key=fields_named))
+
+
+def _split(name: str, text: str, separator: str) -> Iterator[_Line | Reject]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=True)
+    while True:
+        first = reader.line_num + 1
+        try:
+            yield _Line(f"{name}, line {first}", next(reader))
+        except StopIteration:
+            return
+        except csv.Error as error:
+            lines = f"line {first}" if reader.line_num == first else f"lines {first} to {reader.line_num}"
+            too_long = f"a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} characters"
+            yield Reject(f"{name}, {lines}", too_long if "limit" in str(error) else "a quotation mark is not closed")
+
+
+def _worksheets(source: Source) -> Iterator[Iterator[_Line | Reject]]:
+    try:
+        workbook = fastexcel.read_excel(source.data)
+        for name in workbook.sheet_names:
+            sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            yield _numbered(f"{source.name}, sheet {name}", sheet.to_polars().fill_null("").iter_rows())
+    except fastexcel.FastExcelError as error:
+        raise UnreadableError("it is not an Excel workbook that can be opened: is it protected?") from error
+
+
+def _numbered(sheet: str, rows: Iterable[tuple[str, ...]]) -> Iterator[_Line]:
+    return (_Line(f"{sheet}, row {number}", list(cells)) for number, cells in enumerate(rows, 1))

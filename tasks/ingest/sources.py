@@ -1,0 +1,110 @@
+"""Finding the user's files, and opening them."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+import charset_normalizer
+
+from ..errors import BunruiError, UnreadableError
+
+MAX_BYTES = 4 << 30  # of one file, and of all that one archive unpacks to
+
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+class Source:
+    """The content of a file, or of one member of an archive."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        self.data = data
+
+    @cached_property
+    def text(self) -> str:
+        """Empty if the content is not text."""
+        encodings = ["utf_8", "utf_16", "cp932", "euc_jp"]
+        return str(charset_normalizer.from_bytes(self.data, cp_isolation=encodings, threshold=10).best() or "")
+
+    @cached_property
+    def members(self) -> list[zipfile.ZipInfo]:
+        """Empty if the content is not a ZIP file."""
+        if not self.data.startswith(b"PK\x03\x04"):
+            return []
+        try:
+            members = self._archive.infolist()
+        except zipfile.BadZipFile as error:
+            raise UnreadableError("it is a damaged or incomplete ZIP or Excel file") from error
+        if sum(member.file_size for member in members) > MAX_BYTES:
+            raise UnreadableError(f"it unpacks to more than the limit of {MAX_BYTES >> 30} GiB")
+        return members
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(b"\xd0\xcf\x11\xe0") or any(m.filename.startswith("xl/") for m in self.members)
+
+    @property
+    def is_archive(self) -> bool:
+        # Office documents are ZIP files too.
+        return bool(self.members) and "[Content_Types].xml" not in self._archive.namelist()
+
+    def unpack(self) -> Iterator["Source"]:
+        """The members of an archive, or else just this."""
+        if not self.is_archive:
+            yield self
+            return
+        for member in sorted(self.members, key=lambda member: member.filename):
+            if not member.is_dir() and not any(map(_is_litter, member.filename.split("/"))):
+                try:
+                    data = self._archive.read(member)
+                except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+                    raise UnreadableError(f"{member.filename} is damaged or needs a password") from error
+                yield Source(f"{self.name}/{member.filename}", data)
+
+    @cached_property
+    def _archive(self) -> zipfile.ZipFile:
+        return zipfile.ZipFile(io.BytesIO(self.data), metadata_encoding="cp932")
+
+
+def open_source(path: Path) -> Source:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UnreadableError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB: split it")
+        return Source(printable(path), path.read_bytes())
+    except OSError as error:
+        raise UnreadableError(f"it cannot be opened: {error.strerror}") from error
+
+
+def printable(path: Path) -> str:
+    """A name in another encoding than the system's cannot be stored as it is."""
+    return str(path).encode(errors="replace").decode()
+
+
+def find_files(paths: Iterable[Path], lake: Path) -> list[Path]:
+    """The files named, and those in the folders named, apart from hidden files and the lake's own."""
+    found: list[Path] = []
+    for path in (path.expanduser() for path in paths):
+        if not path.exists():
+            raise BunruiError(f"{printable(path)} does not exist.")
+        found += _walk(path, lake, set()) if path.is_dir() else [path]
+    if not found:
+        raise BunruiError("There are no files to read in the folders given.")
+    return list({path.resolve(): path for path in found}.values())
+
+
+def _walk(folder: Path, lake: Path, visited: set[Path]) -> Iterator[Path]:
+    visited.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if _is_litter(path.name):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() != lake and path.resolve() not in visited:
+            yield from _walk(path, lake, visited)
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _LITTER

@@ -1,0 +1,1 @@
+"""What every method shares: the examples it learns from and the versions it publishes."""

@@ -1,0 +1,1 @@
+"""Immutable Parquet files, and the snapshots that say which of them are current."""

@@ -1,0 +1,122 @@
+"""A run changes the lake all at once, or not at all."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from ..console import say
+from .snapshot import Live, Snapshot, current_snapshot, latest_number, snapshot_path
+from .staging import Staging, frame
+from .views import Database, connect
+
+_STAGING = ".bunrui-staging"
+
+
+class Run:
+    """The next snapshot in the making. Its own queries see its files; nobody else's do until `commit`."""
+
+    def __init__(self, snapshot: Snapshot, command: str) -> None:
+        self.snapshot = snapshot
+        self.command = command
+        self.started = _now()
+        self.id = f"{self.started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
+        self.staging = Staging(snapshot.root / _STAGING / self.id)
+        self.staging.folder.mkdir(parents=True)
+        self._reports: list[Path] = []
+
+    def connect(self) -> Database:
+        return connect(self.snapshot)
+
+    def add(self, staged: Iterable[Path], to: Live | None = None) -> None:
+        """Take in staged files, for good or, with `to`, for as long as that version is live."""
+        files = (to or self.snapshot).files
+        for path in staged:
+            files.setdefault(path.parent.name, []).append(path.relative_to(self.snapshot.root).as_posix())
+
+    def write(self, table: str, rows: pl.DataFrame, to: Live | None = None) -> None:
+        if not rows.is_empty():
+            self.add([self.staging.write(table, rows)], to)
+
+    def write_report(self, subject: str, markdown: str) -> Path:
+        """Returns the path that the report has once the run is committed."""
+        path = self.staging.folder / "reports" / f"{self.id}-{subject}.md"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(markdown, "utf-8")
+        self._reports.append(path)
+        return self._home(path)
+
+    @property
+    def has_changes(self) -> bool:
+        names = (name for files in self.snapshot.file_lists() for names in files.values() for name in names)
+        return any(name.startswith(_STAGING) for name in names)
+
+    def commit(self) -> None:
+        snapshot = self.snapshot
+        snapshot.number += 1
+        record = {"run_id": self.id, "snapshot": snapshot.number, "command": self.command}
+        self.write("runs", frame("runs", [record | {"started": self.started, "finished": _now()}]))
+        for files in snapshot.file_lists():
+            for names in files.values():
+                names[:] = [self._publish(snapshot.root / n) if n.startswith(_STAGING) else n for n in names]
+        for report in self._reports:
+            self._publish(report)
+
+        draft = self.staging.folder / "snapshots" / snapshot_path(snapshot.root, snapshot.number).name
+        draft.parent.mkdir()
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(snapshot.to_json())
+            file.flush()
+            os.fsync(file.fileno())
+        # The switch. A new name, unlike a replaced file, cannot be blocked by a reader on Windows.
+        self._publish(draft)
+
+    def _home(self, staged: Path) -> Path:
+        return self.snapshot.root / staged.relative_to(self.staging.folder)
+
+    def _publish(self, staged: Path) -> str:
+        home = self._home(staged)
+        home.parent.mkdir(exist_ok=True)
+        return staged.rename(home).relative_to(self.snapshot.root).as_posix()
+
+
+@contextmanager
+def open_run(root: Path, command: str, *, create: bool = False) -> Iterator[Run]:
+    """Hold the lake as its only writer. Whatever has not been committed on leaving is discarded."""
+    if latest_number(root) or not create:
+        current_snapshot(root)  # refuse a missing or newer lake before touching it
+    root.mkdir(parents=True, exist_ok=True)
+    with _writer_lock(root):
+        is_new = not latest_number(root)
+        if is_new:
+            say(f"Creating a lake at {root}")
+        try:
+            yield Run(Snapshot(root) if is_new else current_snapshot(root), command)
+        finally:
+            # With the lock held, anything else in there was left by a run that was killed.
+            shutil.rmtree(root / _STAGING, ignore_errors=True)
+
+
+@contextmanager
+def _writer_lock(root: Path) -> Iterator[None]:
+    lock = FileLock(root / ".bunrui-lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say(f"Waiting for another run to finish with {root}")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _now() -> datetime:
+    """UTC with no zone attached, which every Parquet reader takes without further packages."""
+    return datetime.now(UTC).replace(tzinfo=None)

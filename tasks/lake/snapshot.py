@@ -1,0 +1,67 @@
+"""A snapshot names every file of one state of the lake. The highest number is current."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from ..errors import BunruiError
+
+FORMAT = 1
+
+Files = dict[str, list[str]]  # table: paths relative to the lake, with forward slashes
+
+
+@dataclass
+class Live:
+    """The version of a scheme's knowledge that classifies, with the files that belong to it alone."""
+
+    version: int
+    files: Files = field(default_factory=dict)
+
+
+@dataclass
+class Snapshot:
+    root: Path
+    number: int = 0
+    analyser: str | None = None  # what made the stored terms
+    files: Files = field(default_factory=dict)
+    live: dict[str, Live] = field(default_factory=dict)
+
+    def file_lists(self) -> list[Files]:
+        return [self.files, *(live.files for live in self.live.values())]
+
+    def paths(self, table: str) -> list[Path]:
+        return [self.root / name for files in self.file_lists() for name in files.get(table, [])]
+
+    def to_json(self) -> str:
+        state = {name: value for name, value in asdict(self).items() if name not in ("root", "number")}
+        return json.dumps({"format": FORMAT, **state}, ensure_ascii=False, indent=1)
+
+
+def lake_root(lake: Path | str | None = None) -> Path:
+    return Path(lake or os.environ.get("BUNRUI_LAKE") or "data_lake").expanduser().resolve()
+
+
+def snapshot_path(root: Path, number: int) -> Path:
+    return root / "snapshots" / f"{number:08}.json"
+
+
+def latest_number(root: Path) -> int:
+    """Zero where there is no lake yet."""
+    return max((int(path.stem) for path in (root / "snapshots").glob("[0-9]" * 8 + ".json")), default=0)
+
+
+def current_snapshot(root: Path) -> Snapshot:
+    number = latest_number(root)
+    if not number:
+        raise BunruiError(f"There is no lake at {root}. Create one with `bunrui ingest`, or name one with --lake.")
+    path = snapshot_path(root, number)
+    try:
+        state = json.loads(path.read_text("utf-8"))
+        if state["format"] > FORMAT:
+            raise BunruiError(f"The lake at {root} has format {state['format']}. Upgrade bunrui to open it.")
+        live = {scheme: Live(**entry) for scheme, entry in state["live"].items()}
+        return Snapshot(root, number, state["analyser"], state["files"], live)
+    except (ValueError, KeyError, TypeError) as error:
+        raise BunruiError(f"{path} is damaged. Restore it, or remove it to go back to the state before.") from error

@@ -1,0 +1,56 @@
+"""A snapshot as DuckDB views. There is no database file, so no reader ever locks the lake."""
+
+import glob
+import tempfile
+import uuid
+from pathlib import Path
+
+import duckdb
+
+from ...sql import literal, model
+from ..schemes import SCHEMES, Scheme
+from .snapshot import Snapshot
+from .tables import TABLES
+
+Database = duckdb.DuckDBPyConnection
+
+# Each may read those before it.
+MODELS = ("documents", "manuals", "theme_ranges", "labels", "categories", "keywords", "terms")
+MODELS += ("knowledge", "predictions", "rejects")
+AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "runs", "versions")
+
+
+def view_statements(snapshot: Snapshot) -> str:
+    views = {f"stored_{table}": _scan(table, snapshot.paths(table)) for table in TABLES}
+    views["schemes"] = _schemes()
+    views |= {table: f"select * from stored_{table}" for table in AS_STORED}
+    views |= {name: model(f"views/{name}").rstrip() for name in MODELS}
+    macro = f"create or replace macro fi_order(code) as (\n{model('views/fi_order')});"
+    return "\n\n".join([macro, *(f"create or replace view {name} as\n{query};" for name, query in views.items())])
+
+
+def connect(snapshot: Snapshot) -> Database:
+    spill = Path(tempfile.gettempdir()) / f"bunrui-{uuid.uuid4().hex}"
+    db = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill)})
+    db.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
+    return db.execute(view_statements(snapshot))
+
+
+def count(db: Database, rows: str, **parameters: object) -> int:
+    """The number of rows in what follows FROM."""
+    return db.execute(f"select count(*) from {rows}", parameters).fetchall()[0][0]
+
+
+def _scan(table: str, paths: list[Path]) -> str:
+    if not paths:
+        nulls = ", ".join(f'null::{kind} as "{name}"' for name, kind in TABLES[table].columns.items())
+        return f"select {nulls} where false"
+    # DuckDB would otherwise read [ and * in a folder's name as a pattern, and a=b as a column.
+    names = ",\n".join("    " + literal(glob.escape(path.as_posix())) for path in paths)
+    return f"select * from read_parquet([\n{names}\n], hive_partitioning = false)"
+
+
+def _schemes() -> str:
+    rows = (", ".join(literal(value) if value else "null" for value in scheme) for scheme in SCHEMES.values())
+    values = ",\n".join(f"    ({row})" for row in rows)
+    return f"select * from (values\n{values}\n) as schemes (scheme, {', '.join(Scheme._fields[1:])})"

@@ -1,0 +1,1 @@
+"""From the patent office's classification tables to manual entries."""

@@ -1,0 +1,29 @@
+"""What all manuals have in common."""
+
+import re
+from collections.abc import Iterator
+
+from ..digests import digest
+from ..errors import UnreadableError
+from ..ingest.record import Reject, Row
+from ..ingest.sheets import Aliases, Cells, read_sheets
+from ..ingest.sources import Source
+
+
+def manual_rows(source: Source, aliases: Aliases, what: str) -> Iterator[Cells | Reject]:
+    sheets = [sheet for sheet in read_sheets(source, aliases) if {"code", "title"} <= sheet.fields]
+    if not sheets:
+        raise UnreadableError(f"it is not {what}, which has the columns {aliases['code'][0]} and {aliases['title'][0]}")
+    for sheet in sheets:
+        yield from sheet.rows
+
+
+def entry(code: str, title: str, wording: str, **details: object) -> Row:
+    """`wording` is the part of the title that describes the category, and is what the analyser reads."""
+    defaults = {"ancestors": [], "coverage": [], "is_retired": False}
+    text = {"title": title or None, "wording": wording, "text_id": digest("manual", wording)}
+    return {"code": code, **text, **defaults, **details}
+
+
+def unpadded(cell: str) -> str:
+    return re.sub(r" (?=[)）])", "", " ".join(cell.split()))

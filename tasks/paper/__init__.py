@@ -1,0 +1,1 @@
+"""The keyword method of Mase, Tsuji, Kinukawa and Ishihara (1998)."""

@@ -1,0 +1,1 @@
+"""Classifying documents with a published version, and measuring the result."""
