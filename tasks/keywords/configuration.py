@@ -1,0 +1,59 @@
+"""Everything that the stored analysis depends on besides the text."""
+
+import hashlib
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import BunruiError
+from ..ingest.sources import Source
+
+# Raise this with any change that gives some text other terms, rules or weights. Lakes then analyse again.
+RULES_EDITION = 1
+
+STOP_WORDS_FILE = "stopwords.txt"
+USER_DICTIONARY_FILE = "user.dic"
+MAX_STOP_WORD_CHARACTERS = 50
+
+
+class Configuration(NamedTuple):
+    stop_words: list[str]
+    user_dictionary: Path | None
+
+    @classmethod
+    def of(cls, lake: Path) -> "Configuration":
+        words = _words(files(__package__).joinpath(STOP_WORDS_FILE).read_text("utf-8"))
+        if (own := lake / STOP_WORDS_FILE).is_file():
+            words |= _own_words(own)
+        dictionary = lake / USER_DICTIONARY_FILE
+        return cls(sorted(words), dictionary if dictionary.is_file() else None)
+
+    def fingerprint(self) -> str:
+        parts = {
+            "rules": RULES_EDITION,
+            "sudachipy": version("sudachipy"),
+            "sudachidict-core": version("sudachidict-core"),
+            "stop-words": _short_hash("\n".join(self.stop_words).encode()),
+            "user-dictionary": _short_hash(self.user_dictionary.read_bytes()) if self.user_dictionary else "none",
+        }
+        return " ".join(f"{name}={value}" for name, value in parts.items())
+
+
+def _words(text: str) -> set[str]:
+    lines = (line.partition("#")[0] for line in text.splitlines())
+    return {word for line in lines for word in line.translate(str.maketrans(',、，;"', "     ")).split()}
+
+
+def _own_words(path: Path) -> set[str]:
+    source = Source(path.name, path.read_bytes())
+    if source.data.removeprefix(b"\xef\xbb\xbf") and not source.text:
+        raise BunruiError(f"{path} is not text. Save it as UTF-8.")
+    words = _words(source.text)
+    if any(len(word) > MAX_STOP_WORD_CHARACTERS for word in words):
+        raise BunruiError(f"{path} has a stop word longer than the limit of {MAX_STOP_WORD_CHARACTERS} characters.")
+    return words
+
+
+def _short_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

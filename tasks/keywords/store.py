@@ -1,0 +1,73 @@
+"""Keeping the lake's stored analysis complete and current."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from ...sql import model, over
+from ..lake.run import Run
+from ..lake.staging import Staging
+from ..lake.views import Database, count
+from .analyser import Analyser
+from .configuration import Configuration
+from .rules import keywords
+from .segments import TEXTS
+
+PARTITION_CHARACTERS = 6_000_000
+_ROWS_AT_ONCE = 1_000
+
+
+def discard_stale_analysis(run: Run, configuration: Configuration) -> bool:
+    """Returns whether there was any."""
+    previous, run.snapshot.analyser = run.snapshot.analyser, configuration.fingerprint()
+    if previous in (None, run.snapshot.analyser):
+        return False
+    for table in ("texts", "terms", "keywords"):
+        run.snapshot.files.pop(table, None)
+    return True
+
+
+def find_pending(db: Database, batch: Sequence[int]) -> int:
+    """Notes which texts have not been analysed, and counts them. `batch` names imports that are about to be classified."""
+    define_batch(db, batch)
+    db.execute(f"create temp table pending as {model('pending_texts')}")
+    return count(db, "pending")
+
+
+def define_batch(db: Database, import_ids: Sequence[int]) -> None:
+    """The view `batch_records` has the rows of these imports, and `batch` the documents that they alone make."""
+    db.execute("create temp table batch_imports as select unnest($ids::integer[]) as import_id", {"ids": import_ids})
+    records = "select * replace (true as is_ingested) from stored_records semi join batch_imports using (import_id)"
+    db.execute(f"create temp view batch_records as {records}")
+    db.execute(f"create temp view batch as {over(model('views/documents'), stored_records='from batch_records')}")
+
+
+def pending_partitions(db: Database, staging: Staging) -> Iterator[Path]:
+    """Streams the texts that `find_pending` noted into files of about equal work."""
+    held: list[pl.DataFrame] = []
+    characters = 0
+    for rows in db.execute(model("pending_text_fields")).to_arrow_reader(_ROWS_AT_ONCE):
+        held.append(pl.DataFrame(rows).cast(TEXTS))
+        characters += rows.nbytes // 3
+        if characters >= PARTITION_CHARACTERS:
+            yield _set_aside(held, staging)
+            held, characters = [], 0
+    if held:
+        yield _set_aside(held, staging)
+
+
+def analyse_partition(partition: Path, analyser: Analyser, staging: Staging) -> list[Path]:
+    texts = pl.read_ipc(partition.read_bytes())
+    partition.unlink()
+    terms = analyser.terms(texts)
+    weighted = keywords(terms)
+    counts = weighted.group_by("text_id").len("keywords")
+    analysed = texts.select("text_id").join(counts, on="text_id", how="left").fill_null(0)
+    return [staging.write("terms", terms), staging.write("keywords", weighted), staging.write("texts", analysed)]
+
+
+def _set_aside(texts: list[pl.DataFrame], staging: Staging) -> Path:
+    path = staging.new_path("pending", ".arrow")
+    pl.concat(texts).write_ipc(path)
+    return path
