@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import UnreadableError
 from ..lake.run import Run
 from ..lake.staging import Staging, frame
+from ..lake.views import define
 from .record import Reject, Row
 from .sources import Source, open_source, printable
 
@@ -64,6 +65,8 @@ def partition_imports(imports: list[Import]) -> list[list[Import]]:
     partitions: list[list[Import]] = []
     size = PARTITION_BYTES
     for planned in imports:
+        if planned.is_repeat:
+            continue
         if size >= PARTITION_BYTES:
             partitions.append([])
             size = 0
@@ -108,7 +111,8 @@ def read_file(path: Path, read: Callable[[Source], Iterator[Row | Reject]]) -> I
         yield Reject(printable(path), str(error))
 
 
-def record_imports(run: Run, partitions: list[Partition], purpose: Purpose) -> None:
+def record_imports(run: Run, planned: list[Import], partitions: list[Partition], purpose: Purpose) -> list[Import]:
+    """Returns the planned imports with their outcomes. A repeat has that of its first reading."""
     with run.connect() as db:
         query = "select sha256 from imports where records = 0 and purpose = $purpose"
         failed_before = {sha256 for (sha256,) in db.execute(query, {"purpose": purpose.name}).fetchall()}
@@ -125,6 +129,20 @@ def record_imports(run: Run, partitions: list[Partition], purpose: Purpose) -> N
                 imports.append(key | origin | counts)
     run.write("imports", frame("imports", imports))
     run.write("rejects", frame("rejects", rejects))
+    outcomes = {done.import_id: done for partition in partitions for done in partition.imports}
+    outcomes |= _earlier_outcomes(run, {read.import_id for read in planned} - set(outcomes))
+    return [replace(outcomes[read.import_id], path=read.path, is_repeat=read.is_repeat) for read in planned]
+
+
+def _earlier_outcomes(run: Run, import_ids: set[int]) -> dict[int, Import]:
+    with run.connect() as db:
+        define(db, "earlier", "select unnest($ids::integer[]) as import_id", ids=list(import_ids))
+        imports = db.execute("select import_id, path, sha256, records from imports natural join earlier").fetchall()
+        rejects = db.execute("select import_id, place, reason from stored_rejects natural join earlier").fetchall()
+    outcomes = {number: Import(number, Path(path), sha256, records=records) for number, path, sha256, records in imports}
+    for number, place, reason in rejects:
+        outcomes[number].rejects.append(Reject(place, reason))
+    return outcomes
 
 
 def _sha256(path: Path) -> str | None:

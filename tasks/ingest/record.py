@@ -20,6 +20,9 @@ class Reject(NamedTuple):
     place: str
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}"
+
 
 @dataclass
 class Found:

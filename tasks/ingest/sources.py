@@ -78,7 +78,7 @@ def open_source(path: Path) -> Source:
         raise UnreadableError(f"it cannot be opened: {error.strerror}") from error
 
 
-def printable(path: Path) -> str:
+def printable(path: Path | str) -> str:
     """A name in another encoding than the system's cannot be stored as it is."""
     return str(path).encode(errors="replace").decode()
 

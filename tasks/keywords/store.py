@@ -6,9 +6,10 @@ from pathlib import Path
 import polars as pl
 
 from ...sql import model, over
+from ..console import say
 from ..lake.run import Run
 from ..lake.staging import Staging
-from ..lake.views import Database, count
+from ..lake.views import Database, count, define
 from .analyser import Analyser
 from .configuration import Configuration
 from .rules import keywords
@@ -18,26 +19,25 @@ PARTITION_CHARACTERS = 6_000_000
 _ROWS_AT_ONCE = 1_000
 
 
-def discard_stale_analysis(run: Run, configuration: Configuration) -> bool:
-    """Returns whether there was any."""
+def discard_stale_analysis(run: Run, configuration: Configuration) -> None:
     previous, run.snapshot.analyser = run.snapshot.analyser, configuration.fingerprint()
-    if previous in (None, run.snapshot.analyser):
-        return False
-    for table in ("texts", "terms", "keywords"):
-        run.snapshot.files.pop(table, None)
-    return True
+    if previous not in (None, run.snapshot.analyser):
+        say("The stop words, the dictionary or the keyword rules have changed, so every text is analysed again.")
+        for table in ("texts", "terms", "keywords"):
+            run.snapshot.files.pop(table, None)
 
 
 def find_pending(db: Database, batch: Sequence[int]) -> int:
     """Notes which texts have not been analysed, and counts them. `batch` names imports that are about to be classified."""
     define_batch(db, batch)
-    db.execute(f"create temp table pending as {model('pending_texts')}")
+    define(db, "pending", model("pending_texts"))
     return count(db, "pending")
 
 
 def define_batch(db: Database, import_ids: Sequence[int]) -> None:
     """The view `batch_records` has the rows of these imports, and `batch` the documents that they alone make."""
-    db.execute("create temp table batch_imports as select unnest($ids::integer[]) as import_id", {"ids": import_ids})
+    imports = "select import_id, min(position) as position from unnest($ids::integer[]) with ordinality as given (import_id, position)"
+    define(db, "batch_imports", f"{imports} group by import_id", ids=import_ids)
     records = "select * replace (true as is_ingested) from stored_records semi join batch_imports using (import_id)"
     db.execute(f"create temp view batch_records as {records}")
     db.execute(f"create temp view batch as {over(model('views/documents'), stored_records='from batch_records')}")
@@ -47,7 +47,7 @@ def pending_partitions(db: Database, staging: Staging) -> Iterator[Path]:
     """Streams the texts that `find_pending` noted into files of about equal work."""
     held: list[pl.DataFrame] = []
     characters = 0
-    for rows in db.execute(model("pending_text_fields")).to_arrow_reader(_ROWS_AT_ONCE):
+    for rows in db.sql(model("pending_text_fields")).to_arrow_reader(_ROWS_AT_ONCE):
         held.append(pl.DataFrame(rows).cast(TEXTS))
         characters += rows.nbytes // 3
         if characters >= PARTITION_CHARACTERS:

@@ -52,13 +52,11 @@ class Run:
         self._reports.append(path)
         return self._home(path)
 
-    @property
-    def has_changes(self) -> bool:
-        names = (name for files in self.snapshot.file_lists() for names in files.values() for name in names)
-        return any(name.startswith(_STAGING) for name in names)
-
     def commit(self) -> None:
+        """A run that wrote nothing leaves no trace."""
         snapshot = self.snapshot
+        if not any(self.staging.folder.glob("*/*.parquet")):
+            return
         snapshot.number += 1
         record = {"run_id": self.id, "snapshot": snapshot.number, "command": self.command}
         self.write("runs", frame("runs", [record | {"started": self.started, "finished": _now()}]))

@@ -100,7 +100,9 @@ TABLES = {
         title=TEXT,
         baseline_rank=INTEGER,
     ),
-    "learned": _table("publication that a live version learned from", version=INTEGER, doc_id=TEXT, family=TEXT),
+    "learned": _table(
+        "publication that a live version learned from", version=INTEGER, doc_id=TEXT, application=TEXT, text_id=DIGEST
+    ),
     "knowledge": _table(
         "category and keyword of a live version",
         version=INTEGER,

@@ -4,6 +4,7 @@ import glob
 import tempfile
 import uuid
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -11,6 +12,9 @@ from ...sql import literal, model
 from ..schemes import SCHEMES, Scheme
 from .snapshot import Snapshot
 from .tables import TABLES
+
+if TYPE_CHECKING:
+    import polars as pl  # `query` and `status` start faster without it
 
 Database = duckdb.DuckDBPyConnection
 
@@ -34,6 +38,15 @@ def connect(snapshot: Snapshot) -> Database:
     db = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill)})
     db.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
     return db.execute(view_statements(snapshot))
+
+
+def define(db: Database, table: str, query: str, **parameters: object) -> None:
+    """Keeps a query's result for as long as the connection lasts."""
+    db.execute(f"create or replace temp table {table} as {query}", parameters)
+
+
+def fetch(db: Database, query: str, **parameters: object) -> "pl.DataFrame":
+    return db.sql(query, params=parameters).pl()
 
 
 def count(db: Database, rows: str, **parameters: object) -> int:

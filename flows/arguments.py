@@ -1,0 +1,87 @@
+"""The command line. Each option is named after the parameter that it fills."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..tasks.schemes import SCHEMES
+
+_SCHEME_NAMES = ", ".join(SCHEMES)
+
+
+def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
+    options = _parser().parse_args(arguments)
+    options.lake = options.lake or options.leading_lake
+    del options.leading_lake
+    if "settings" in options:
+        options.settings = dict(options.settings)
+    return options
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="bunrui", description="Classify Japanese patents on your own machine.")
+    lake_help = "the lake's folder (default: $BUNRUI_LAKE, or ./data_lake)"
+    parser.add_argument("--lake", dest="leading_lake", type=Path, metavar="DIR", help=lake_help)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, lake: str = lake_help) -> ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        added.add_argument("--lake", type=Path, metavar="DIR", help=lake)
+        return added
+
+    command("demo", "run the whole pipeline on an invented sample", lake="the demo's own lake (default: ./demo_lake)")
+    _add_paths(command("ingest", "add documents and their labels"))
+
+    manual = command("manual", "add a classification manual")
+    manual.add_argument("scheme", metavar="SCHEME", help="theme, or ipc for all the IPC and FI schemes")
+    _add_paths(manual)
+
+    _add_learning(command("rebuild", "build, evaluate and publish knowledge"), "all that are in use")
+    _add_learning(command("evaluate", "measure accuracy on the newest labelled documents"), "the one in use")
+
+    classify = command("classify", "rank categories for a batch of documents")
+    _add_paths(classify)
+    _add_ranking(classify)
+    classify.add_argument("--out", type=Path, metavar="FILE", help=".csv, .xlsx or .parquet (default: standard output)")
+
+    suggest = command("suggest", "rank categories for one draft or gazette, and store nothing")
+    suggest.add_argument("text_or_file", metavar="TEXT_OR_FILE", help="the text itself, a file, or - for standard input")
+    _add_ranking(suggest)
+
+    query = command("query", "ask the lake in DuckDB's SQL")
+    query.add_argument("sql", metavar="SQL")
+    query.add_argument("--format", dest="form", choices=("table", "csv", "json"), default="table", type=str.lower)
+
+    command("views", "print the statements that give your own DuckDB the lake's views")
+    command("status", "show what the lake holds, and what is live")
+    return parser
+
+
+def _add_paths(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, a folder or a ZIP archive")
+
+
+def _add_learning(parser: ArgumentParser, default_scheme: str) -> None:
+    parser.add_argument("--scheme", help=f"{_SCHEME_NAMES} (default: {default_scheme})")
+    parser.add_argument("--method", help="paper (default: the one that the scheme was last built with)")
+    parser.add_argument(
+        "--set",
+        dest="settings",
+        action="append",
+        default=[],
+        type=_setting,
+        metavar="NAME=VALUE",
+        help="fix a setting, such as t=200 or staging=none, instead of choosing it by validation; auto frees it",
+    )
+
+
+def _add_ranking(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheme", help=f"{_SCHEME_NAMES} (default: the one in use)")
+    parser.add_argument("--top", type=int, default=5, metavar="N", help="categories for each document (default: 5)")
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name, value

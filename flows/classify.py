@@ -1,0 +1,34 @@
+from pathlib import Path
+
+from ..tasks.ingest.purposes import CLASSIFY
+from ..tasks.knowledge.versions import version_to_classify_with
+from ..tasks.lake.run import open_run
+from ..tasks.lake.snapshot import lake_root
+from ..tasks.report.batch import Classification, record_classification
+from ..tasks.report.files import check_destination, write_results
+from ..tasks.scoring.batch import Batch
+from ..tasks.scoring.proposals import check_top
+from .runtime import flow, step
+from .stages import analyse, read_files
+
+
+@flow
+def classify(
+    paths: list[Path], scheme: str | None = None, top: int = 5, out: Path | None = None, lake: Path | None = None
+) -> Classification:
+    """Rank categories for new documents, and report accuracy where they have labels."""
+    check_top(top)
+    check_destination(out)
+    with open_run(lake_root(lake), "classify") as run:
+        version = version_to_classify_with(run.snapshot, scheme)
+        imports = read_files(run, paths, CLASSIFY)
+        import_ids = [read.import_id for read in imports]
+        analyse(run, import_ids)
+        with run.connect() as db:
+            batch = step("Loading knowledge", Batch, db, version, import_ids)
+            results = step("Classifying", batch.classify, top)
+            score = step("Measuring accuracy", batch.measure)
+        written = step("Writing results", write_results, results, out, run) if out else None
+        classification = record_classification(run, version, imports, results, score, written)
+        run.commit()
+    return classification

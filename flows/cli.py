@@ -1,0 +1,85 @@
+"""The `bunrui` command. Everything is imported late, so that a command loads only what it uses."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from ..tasks.console import say
+from ..tasks.errors import BunruiError
+from .arguments import parse_arguments
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    options = parse_arguments(arguments)
+    try:
+        _run(vars(options).pop("command"), options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (BunruiError, OSError) as error:
+        say(f"bunrui: {error}")
+        return 1
+    except KeyboardInterrupt:
+        say("bunrui: interrupted.")
+        return 130
+    return 0
+
+
+def _run(command: str, options: Namespace) -> None:
+    match command:
+        case "suggest":
+            from ..tasks.report.suggestion import suggestion_report
+            from ..tasks.scoring.suggestion import suggest
+
+            print(suggestion_report(suggest(**vars(options))))
+        case "query":
+            from ..tasks.report.query import query
+
+            sys.stdout.writelines(query(**vars(options)))
+        case "views":
+            from ..tasks.lake.snapshot import current_snapshot, lake_root
+            from ..tasks.lake.views import view_statements
+
+            print(view_statements(current_snapshot(lake_root(options.lake))))
+        case "status":
+            from ..tasks.report.status import status
+
+            print(status(options.lake))
+        case "classify":
+            _print_classification(_run_flow(command, options))
+        case "rebuild":
+            print(*(evaluation.report for evaluation in _run_flow(command, options)), sep="\n\n")
+        case "demo":
+            print(_run_flow(command, options))
+        case _:
+            print(_run_flow(command, options).report)
+
+
+def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow has its own result
+    from .server import embedded_server
+
+    if not os.getenv("PREFECT_API_URL"):
+        embedded_server()  # starts while Prefect is being imported here
+    # A failure reaches the terminal once, as an exception. A configured server still gets the logs.
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    return getattr(import_module(f".{name}", __package__), name)(**vars(options))
+
+
+def _print_classification(classification: Any) -> None:  # noqa: ANN401
+    from ..tasks.report.files import as_csv
+    from ..tasks.report.suggestion import proposals_text
+
+    if classification.written:
+        print(classification.report)
+        return
+    results = classification.results
+    print(proposals_text(results) if sys.stdout.isatty() else as_csv(results).rstrip("\n"), flush=True)
+    say(f"\n{classification.report}")

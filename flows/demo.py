@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from ..tasks.demo.files import prepare_demo
+from ..tasks.report.demo import demo_report
+from ..tasks.report.layout import Report
+from .classify import classify
+from .ingest import ingest
+from .manual import manual
+from .rebuild import rebuild
+from .runtime import flow
+
+
+@flow
+def demo(lake: Path | None = None) -> Report:
+    """Run the whole pipeline on an invented sample, in a lake of its own."""
+    files = prepare_demo(lake)
+    manual("theme", [files.manual], files.lake)
+    ingested = ingest([files.gazettes], files.lake)
+    [built] = rebuild("theme", lake=files.lake)
+    classified = classify([files.batch], "theme", top=3, out=files.results, lake=files.lake)
+    return demo_report(files.lake, ingested, built, classified)

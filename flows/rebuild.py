@@ -1,0 +1,22 @@
+from pathlib import Path
+
+from ..tasks.knowledge.plan import plan_builds
+from ..tasks.knowledge.versions import Settings
+from ..tasks.lake.run import open_run
+from ..tasks.lake.snapshot import lake_root
+from ..tasks.report.knowledge import Evaluation
+from .runtime import flow
+from .stages import analyse, build
+
+
+@flow
+def rebuild(
+    scheme: str | None = None, method: str | None = None, settings: Settings | None = None, lake: Path | None = None
+) -> list[Evaluation]:
+    """Build, evaluate and publish knowledge. With no scheme, for all that are in use."""
+    with open_run(lake_root(lake), "rebuild") as run:
+        plans = plan_builds(run, scheme, method, settings or {})
+        analyse(run)
+        evaluations = [build(run, plan, publish=True) for plan in plans]
+        run.commit()
+    return evaluations

@@ -1,0 +1,45 @@
+"""The stages that several flows share."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+from ..tasks.ingest.imports import Import, Purpose, partition_imports, plan_imports, read_partition, record_imports
+from ..tasks.ingest.sources import find_files
+from ..tasks.keywords.analyser import Analyser
+from ..tasks.keywords.configuration import Configuration
+from ..tasks.keywords.store import analyse_partition, discard_stale_analysis, find_pending, pending_partitions
+from ..tasks.knowledge.build import Build
+from ..tasks.knowledge.plan import Plan
+from ..tasks.lake.run import Run
+from ..tasks.report.imports import refuse_if_unreadable
+from ..tasks.report.knowledge import Evaluation, record_evaluation
+from .runtime import in_parallel, step
+
+
+def read_files(run: Run, paths: list[Path], purpose: Purpose) -> list[Import]:
+    planned = step("Finding files", plan_imports, run, find_files(paths, run.snapshot.root), purpose)
+    partitions = in_parallel("Reading files", read_partition, partition_imports(planned), purpose, run.staging)
+    imports = record_imports(run, planned, partitions, purpose)
+    refuse_if_unreadable(run, imports)
+    return imports
+
+
+def analyse(run: Run, batch: Sequence[int] = ()) -> None:
+    """Brings the stored analysis up to date, for the lake and for the imports in `batch`."""
+    configuration = Configuration.of(run.snapshot.root)
+    discard_stale_analysis(run, configuration)
+    with run.connect() as db:
+        if find_pending(db, batch):
+            analyser, partitions = Analyser(configuration), pending_partitions(db, run.staging)
+            staged = in_parallel("Extracting keywords", analyse_partition, partitions, analyser, run.staging)
+            run.add(chain.from_iterable(staged))
+
+
+def build(run: Run, plan: Plan, *, publish: bool) -> Evaluation:
+    with run.connect() as db:
+        started = step(f"Summing keywords for {plan.scheme}", Build, db, plan)
+        settings = step("Choosing settings", started.choose_settings)
+        accuracy = step("Evaluating", started.evaluate, settings)
+        version = step("Learning from every example", started.publish, settings, run) if publish else None
+        return record_evaluation(run, started, settings, accuracy, version)

@@ -1,0 +1,38 @@
+-- Grain: one row per application that has a label in $scheme, however many times it was published.
+-- Its richest publication speaks for it, with the categories of all of them and the earliest date.
+with labelled as (
+    select
+        doc_id,
+        list(category) as categories
+    from labels
+    where scheme = $scheme
+    group by doc_id
+),
+
+publications as (
+    select
+        documents.doc_id,
+        documents.text_id,
+        documents.published,
+        documents.filed,
+        labelled.categories,
+        coalesce(documents.application_id, documents.doc_id) as application,
+        stored_texts.keywords > 0 as has_text,
+        (stored_texts.keywords > 0, documents.has_claims, stored_texts.keywords, documents.doc_id) as richness
+    from documents
+    inner join stored_texts on documents.text_id = stored_texts.text_id
+    left join labelled on documents.doc_id = labelled.doc_id
+    where documents.is_ingested
+)
+
+select
+    application,
+    arg_max(doc_id, richness) as doc_id,
+    arg_max(text_id, richness) as text_id,
+    bool_or(has_text) as has_text,
+    coalesce(min(published), min(filed)) as dated,
+    list_sort(list_distinct(flatten(list(categories)))) as categories,
+    list(doc_id) as doc_ids
+from publications
+group by application
+having count(publications.categories) > 0

@@ -1,0 +1,29 @@
+-- Grain: one row per scheme in use, with its held-out accuracy at the detailed level, as `status` shows it.
+with figures as (
+    select
+        version,
+        printf('%.1f%%', 100 * max(value) filter (metric = 'accuracy' and n = 1)) as first_right,
+        printf('%.1f%%', 100 * max(value) filter (metric = 'map')) as mean_precision
+    from accuracy
+    where sample = 'held-out' and level = 'detailed' and ranker != 'baseline'
+    group by version
+)
+
+select
+    versions.scheme as "Scheme",
+    versions.version as "Version",
+    versions.method as "Method",
+    strftime(runs.finished, '%Y-%m-%d %H:%M') as "Built (UTC)",
+    versions.examples as "Applications",
+    versions.categories as "Categories",
+    figures.first_right as "Acc@1",
+    figures.mean_precision as "MAP",
+    (
+        select count(*) from imports
+        where imports.import_id > versions.last_import_id and imports.purpose != 'classify' and imports.records > 0
+    ) as "Files since"
+from versions
+semi join stored_catalogue on versions.version = stored_catalogue.version
+inner join runs on versions.run_id = runs.run_id
+left join figures on versions.version = figures.version
+order by versions.scheme

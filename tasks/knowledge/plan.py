@@ -1,0 +1,48 @@
+"""Which schemes a rebuild takes, and how."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..lake.run import Run
+from ..lake.views import Database, count
+from ..methods import DEFAULT_METHOD, method_named
+from ..schemes import scheme_named
+from .versions import FREE, Settings, Version, live_versions, only_scheme
+
+
+class Plan(NamedTuple):
+    scheme: str
+    method: str
+    fixed_settings: Settings
+
+
+def plan_builds(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> list[Plan]:
+    """A scheme keeps its method and its fixed settings until it is given others."""
+    with run.connect() as db:
+        live = live_versions(db, run.snapshot)
+        schemes = [scheme_named(scheme).name] if scheme else list(live) or [_first_scheme(db)]
+    return [_plan(name, live.get(name), method, settings) for name in schemes]
+
+
+def plan_evaluation(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> Plan:
+    if not scheme and run.snapshot.live:
+        scheme = only_scheme(sorted(run.snapshot.live))
+    return plan_builds(run, scheme, method, settings)[0]
+
+
+def _plan(scheme: str, live: Version | None, method: str | None, settings: Mapping[str, object]) -> Plan:
+    method = method.strip().lower() if method else live.method if live else DEFAULT_METHOD
+    parse = method_named(method).parse_setting
+    fixed = dict(live.fixed_settings) if live and live.method == method else {}
+    for given, value in settings.items():
+        name, text = given.strip().lower().replace("-", "_"), str(value).strip().lower()
+        fixed[name] = parse(name, text)
+    return Plan(scheme, method, {name: value for name, value in fixed.items() if value != FREE})
+
+
+def _first_scheme(db: Database) -> str:
+    """The first of these that documents carry. Without any labels, the scheme whose manual is there."""
+    for scheme, codes in (("theme", "themes"), ("fi-subgroup", "fi"), ("ipc-subgroup", "ipc"), ("fterm", "fterms")):
+        if count(db, f"documents where is_ingested and len({codes}) > 0"):
+            return scheme
+    return "theme" if count(db, "manuals where manual = 'theme'") else "fi-subgroup"

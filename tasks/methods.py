@@ -1,0 +1,14 @@
+"""The classification methods."""
+
+from .errors import BunruiError
+from .knowledge.contract import Method
+from .paper.method import PAPER
+
+METHODS = {"paper": PAPER}
+DEFAULT_METHOD = "paper"
+
+
+def method_named(name: str) -> Method:
+    if method := METHODS.get(name):
+        return method
+    raise BunruiError(f"There is no method called {name!r}. Choose from: {', '.join(METHODS)}.")

@@ -1,0 +1,110 @@
+"""Runs the SQL models that turn examples and manuals into knowledge."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from ...sql import model, over
+from ..errors import BunruiError
+from ..knowledge.corpus import Corpus, Part
+from ..knowledge.versions import Settings
+from ..lake.views import count, define, fetch
+from ..scoring.accuracy import DEPTH, measure
+from ..scoring.ranking import LEVELS
+from ..scoring.sample import Sample
+from .scores import Knowledge, Scorer, weight_matrix
+from .settings import CHOICES, DEFAULTS, Weighting, weighting
+from .tuning import climb
+
+
+class KnowledgeLearner:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._db = db = corpus.db
+        define(db, "manual_keywords", model("paper/manual_keywords"), scheme=corpus.scheme)
+        used = "select keyword from stored_keywords union all select keyword from manual_keywords"
+        define(db, "vocabulary", over(model("paper/vocabulary"), used_keywords=used))
+        define(db, "example_keywords", model("paper/example_keywords"))
+        for level in LEVELS:
+            define(db, f"{level}_evidence", model("paper/evidence"), level=level)
+        db.execute("drop table example_keywords")
+
+    def choose_settings(self, fixed: Settings) -> Settings:
+        settings = DEFAULTS | fixed
+        if not self._corpus.part("validation").examples:
+            return settings
+        sample, truth = self._corpus.held_out("validation")
+        scorer = self._scorers(sample, learned_to="train")
+
+        # Upper first, because staging makes the detailed ranking depend on it.
+        for level, choices in CHOICES.items():
+
+            def quality(candidate: Settings, level: str = level) -> float:
+                figures = measure(self._db, scorer(candidate).rank(level, DEPTH), truth.filter(level=level))
+                return figures.filter(metric="map")["value"].item()
+
+            free = {name: values for name, values in choices.items() if name not in fixed}
+            settings = climb(settings, free, quality, self._effect(level))
+        return settings
+
+    def rank_tests(self, settings: Settings, tests: Sample) -> pl.DataFrame:
+        scorer = self._scorers(tests, learned_to="validation")(settings)
+        return pl.concat(scorer.rank(level, DEPTH) for level in LEVELS)
+
+    def learn_all(self, settings: Settings) -> pl.DataFrame:
+        levels = []
+        for level in LEVELS:
+            shares = self._shares(level, weighting(settings, level), learned_to="test")
+            if shares.is_empty():
+                raise BunruiError(
+                    f"The {level} knowledge of {self._corpus.scheme} would be empty: "
+                    "no keyword weighs more than 2, or the caps leave nothing."
+                )
+            levels.append(shares.sort("keyword_id", "category_id").with_columns(level=pl.lit(level)))
+        # In order of keyword, a look-up for one document reads few row groups.
+        keywords = fetch(self._db, "select keyword from vocabulary order by keyword_id")["keyword"]
+        return pl.concat(levels).with_columns(keyword=pl.lit(keywords).gather(pl.col("keyword_id")))
+
+    def _scorers(self, sample: Sample, learned_to: Part) -> Callable[[Settings], Scorer]:
+        db = self._db
+        weights = weight_matrix(db, sample)
+        define(db, "wanted", "select distinct keyword_id from vocabulary semi join document_keywords using (keyword)")
+        catalogue = self._corpus.catalogue()
+        upper_ids = catalogue.filter(level="detailed")["upper_id"].to_numpy()
+
+        @lru_cache(maxsize=4)
+        def knowledge(level: str, how: Weighting) -> Knowledge:
+            shares = self._shares(level, how, learned_to, only="semi join wanted using (keyword_id)")
+            return Knowledge(shares, count(db, "vocabulary"), len(catalogue.filter(level=level)))
+
+        return lambda settings: Scorer(
+            weights, upper_ids, lambda level: knowledge(level, weighting(settings, level)), settings
+        )
+
+    def _shares(self, level: str, how: Weighting, learned_to: Part, only: str = "") -> pl.DataFrame:
+        parameters = how._asdict()
+        steps = {
+            "evidence": f"select *, to_{learned_to} as gazette_weight from {level}_evidence",
+            "merged_weights": model("paper/merged_weights"),
+        }
+        if how.t is None:
+            del parameters["t"]
+        else:
+            steps["normalised_weights"] = model("paper/normalised_weights")
+        steps["weights"] = f"from {list(steps)[-1]} {only}"
+        return fetch(self._db, over(model("paper/shares"), **steps), **parameters)
+
+    def _effect(self, level: str) -> Callable[[Settings], object]:
+        """What of the settings can change this level's ranking. Candidates that agree in that are tried once."""
+        query = f"select coalesce(max(to_train), 0), coalesce(max(manual_frequency), 0) from {level}_evidence"
+        [largest] = self._db.execute(query).fetchall()
+
+        def effect(settings: Settings) -> object:
+            how = weighting(settings, level)
+            caps = [min(float(cap if cap is not None else np.inf), most) for cap, most in zip((how.gazette_cap, how.manual_cap), largest, strict=True)]
+            staging = settings["staging"]
+            return *caps, all(caps) and how.c, how.t, staging, staging == "pruned" and settings["keep"]
+
+        return effect

@@ -1,0 +1,8 @@
+"""Keyword knowledge, after Mase, Tsuji, Kinukawa and Ishihara (1998)."""
+
+from ..knowledge.contract import Method
+from .learner import KnowledgeLearner
+from .ranker import KnowledgeRanker
+from .settings import parse_setting
+
+PAPER = Method(parse_setting, KnowledgeLearner, KnowledgeRanker)

@@ -1,0 +1,46 @@
+"""Ranks with published knowledge, reading only the rows for the sample's keywords."""
+
+from functools import cache
+
+import polars as pl
+
+from ...sql import model, over
+from ..knowledge.versions import Version
+from ..lake.views import Database, count, define, fetch
+from ..scoring.sample import Sample
+from .scores import Knowledge, Scorer, weight_matrix
+
+KEYWORDS_PER_REASON = 5
+
+_RELEVANT_KNOWLEDGE = """
+    select level, category_id, keyword_id, share
+    from stored_knowledge join vocabulary using (keyword)
+    where version = $version
+"""
+
+
+class KnowledgeRanker:
+    def __init__(self, db: Database, version: Version, sample: Sample) -> None:
+        self._db = db
+        db.register("document_keywords", sample.keywords)
+        define(db, "vocabulary", over(model("paper/vocabulary"), used_keywords="from document_keywords"))
+        define(db, "relevant_knowledge", _RELEVANT_KNOWLEDGE, version=version.version)
+        query = "select level, upper_id from stored_catalogue where version = $version order by category_id"
+        catalogue = fetch(db, query, version=version.version)
+
+        @cache
+        def knowledge(level: str) -> Knowledge:
+            shares = fetch(db, "select * exclude (level) from relevant_knowledge where level = $level", level=level)
+            return Knowledge(shares, count(db, "vocabulary"), len(catalogue.filter(level=level)))
+
+        upper_ids = catalogue.filter(level="detailed")["upper_id"].to_numpy()
+        self._scorer = Scorer(weight_matrix(db, sample), upper_ids, knowledge, version.settings)
+
+    def rank(self, level: str, top: int) -> pl.DataFrame:
+        return self._scorer.rank(level, top)
+
+    def reasons(self, ranked: pl.DataFrame) -> pl.DataFrame:
+        self._db.register("ranked", ranked)
+        shares = "from relevant_knowledge join vocabulary using (keyword_id) where level = 'detailed'"
+        query = over(model("paper/reasons"), shares=shares)
+        return fetch(self._db, query, most=KEYWORDS_PER_REASON)

@@ -1,0 +1,63 @@
+"""The method's settings, and the values that validation tries for each."""
+
+import math
+from typing import NamedTuple
+
+from ..errors import BunruiError
+from ..knowledge.versions import FREE, Setting, Settings
+
+STAGINGS = ("none", "weighted", "pruned")
+_LARGEST = 1e9
+
+
+class Weighting(NamedTuple):
+    """How one level's knowledge is weighted. None is no cap, or no normalisation."""
+
+    gazette_cap: Setting
+    c: Setting
+    manual_cap: Setting
+    t: Setting
+
+
+# The values to try, in order, with the default first. The paper's best are among them.
+_WEIGHTINGS: dict[str, list[Setting]] = {
+    "t": [None, 200, 100],
+    "gazette_cap": [None, 30_000, 1_500, 300, 60],
+    "manual_cap": [30, 0, 3, 1_000],
+    "c": [15, 4, 1, 60],
+}
+CHOICES: dict[str, dict[str, list[Setting]]] = {
+    "upper": {f"upper_{name}": values for name, values in _WEIGHTINGS.items()},
+    "detailed": _WEIGHTINGS | {"staging": list(STAGINGS), "keep": [3, 1, 2, 5]},
+}
+DEFAULTS: Settings = {name: values[0] for choices in CHOICES.values() for name, values in choices.items()}
+
+
+def weighting(settings: Settings, level: str) -> Weighting:
+    prefix = "upper_" if level == "upper" else ""
+    return Weighting(*(settings[prefix + name] for name in Weighting._fields))
+
+
+def parse_setting(name: str, text: str) -> Setting:
+    if name not in DEFAULTS:
+        raise BunruiError(f"The method has no setting called {name!r}. It has: {', '.join(sorted(DEFAULTS))}.")
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    match name.removeprefix("upper_"):
+        case "staging":
+            words, is_in_range, wanted = STAGINGS, False, ", ".join(STAGINGS)
+        case "keep":
+            words, is_in_range, wanted = (), number >= 1 and number.is_integer(), "a whole number from 1"
+        case "c":
+            words, is_in_range, wanted = (), number >= 1 / _LARGEST, "a number above 0"
+        case "t":
+            words, is_in_range, wanted = ("none",), number >= 50, "a number from 50, none"
+        case _:
+            words, is_in_range, wanted = ("none",), number >= 0, "a number from 0, none"
+    if is_in_range and number <= _LARGEST:
+        return int(number) if number.is_integer() else number
+    if text not in (*words, FREE):
+        raise BunruiError(f"{name} cannot be {text!r}. It takes {wanted} or {FREE}.")
+    return None if text == "none" and name != "staging" else text

@@ -1,0 +1,53 @@
+"""The report of a classified batch."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from ..console import counted
+from ..ingest.imports import Import
+from ..knowledge.versions import Version
+from ..lake.run import Run
+from ..scoring.accuracy import record_accuracy
+from ..scoring.batch import BatchScore
+from .accuracy import accuracy_blocks
+from .imports import reject_blocks
+from .layout import Report, Table
+
+
+class Classification(NamedTuple):
+    results: pl.DataFrame
+    accuracy: pl.DataFrame | None  # if the batch has labels that were not learned from
+    written: Path | None
+    report: Report
+
+
+def record_classification(
+    run: Run, version: Version, imports: list[Import], results: pl.DataFrame, score: BatchScore, written: Path | None
+) -> Classification:
+    predictions = results.unique(["doc_id", "rank"], maintain_order=True)
+    origin = {"run_id": pl.lit(run.id), "version": pl.lit(version.version), "scheme": pl.lit(version.scheme)}
+    run.write("predictions", predictions.with_columns(**origin))
+    record_accuracy(run, score.accuracy, version.scheme, "batch", version.version)
+
+    documents = counted(predictions["doc_id"].n_unique(), "document")
+    report = Report(f"{version.scheme}: {documents} classified with version {version.version}", [])
+    for note, number in predictions["note"].drop_nulls().value_counts().sort("note").rows():
+        report.blocks.append(f"Listed with no category ({note}): {counted(number, 'document')}.")
+    report.blocks += reject_blocks(imports) + _score_blocks(score)
+    if written:
+        report.blocks.append(f"Results: {written}")
+    report.blocks.append(f"This report: {run.write_report(version.scheme, report.markdown())}")
+    return Classification(results, score.accuracy, written, report)
+
+
+def _score_blocks(score: BatchScore) -> list[str | Table]:
+    labelled = counted(score.labelled, "labelled application")
+    if not score.labelled:
+        return ["The batch has no labels in this scheme, so accuracy was not measured."]
+    if score.accuracy is None:
+        return [f"The knowledge has learned from all of the batch's {labelled}, so accuracy was not measured."]
+    overlap = f"The knowledge has learned from {score.seen:,} of the batch's {labelled}."
+    unseen = f"{overlap} Accuracy on the {score.labelled - score.seen:,} unseen:"
+    return [unseen if score.seen else f"Accuracy on the batch's {labelled}:", *accuracy_blocks(score.accuracy)]

@@ -1,0 +1,105 @@
+"""Result files. The suffix picks the format."""
+
+import hashlib
+import io
+from collections.abc import Callable
+from itertools import count as numbers_from
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from ..console import say
+from ..errors import BunruiError
+from ..lake.run import Run
+from ..lake.views import count
+from .formulas import FORMULA_START
+
+EXCEL_ROWS = 1_048_576
+
+
+class Format(NamedTuple):
+    write: Callable[[pl.DataFrame, Path], object]
+    read_header: Callable[[bytes], pl.DataFrame]
+
+
+def as_csv(rows: pl.DataFrame) -> str:
+    return rows.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$0")).write_csv()
+
+
+def _write_csv(rows: pl.DataFrame, path: Path) -> None:
+    path.write_text(as_csv(rows), "utf-8-sig", newline="")  # Excel needs the BOM
+
+
+def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
+    from xlsxwriter import Workbook
+
+    if len(rows) >= EXCEL_ROWS:
+        raise BunruiError(f"{len(rows):,} rows do not fit a worksheet. Lower --top, or write .csv or .parquet.")
+    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(path, options) as workbook:
+        sheet = workbook.add_worksheet("results")
+        for column, (name, kind) in enumerate(rows.schema.items()):
+            is_prose = name in ("category_title", "keywords", "title")
+            sheet.set_column(column, column, 40 if is_prose else 18 if kind == pl.String else 9)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(rows), rows.width - 1)
+        sheet.write_row(0, 0, rows.columns, workbook.add_format({"bold": True}))
+        for number, row in enumerate(rows.iter_rows(), 1):
+            for column, cell in enumerate(row):
+                # `write` would take {=…} for a formula, whatever the options say.
+                (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+    
+
+FORMATS = {
+    ".csv": Format(_write_csv, lambda data: pl.read_csv(data.partition(b"\n")[0], encoding="utf8-lossy")),
+    ".xlsx": Format(_write_xlsx, lambda data: pl.read_excel(io.BytesIO(data), read_options={"n_rows": 1})),
+    ".parquet": Format(pl.DataFrame.write_parquet, lambda data: pl.read_parquet(data, n_rows=0)),
+}
+
+
+def check_destination(out: Path | None) -> None:
+    """Fails before the work rather than after it."""
+    if out is None:
+        return
+    if out.suffix.lower() not in FORMATS:
+        raise BunruiError(f"--out must end in one of {', '.join(FORMATS)}, which {out.name} does not.")
+    if out.expanduser().is_dir():
+        raise BunruiError(f"{out} is a folder. Give --out the name of a file.")
+    out.expanduser().parent.mkdir(parents=True, exist_ok=True)
+
+
+def write_results(results: pl.DataFrame, out: Path, run: Run) -> Path:
+    """Returns where they went, which is beside `out` if that must not be replaced."""
+    out = out.expanduser().resolve()
+    draft = out.with_name(f".{run.id}{out.suffix}")
+    try:
+        FORMATS[out.suffix.lower()].write(results, draft)
+        reason = _reason_to_keep(out, results.columns, run)
+        if not reason:
+            try:
+                return draft.replace(out)
+            except PermissionError:
+                reason = "is open in another program"
+        beside = next(path for n in numbers_from(2) if not (path := out.with_stem(f"{out.stem}-{n}")).exists())
+        say(f"{out.name} {reason}, so the results are in {beside.name}.")
+        return draft.rename(beside)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _reason_to_keep(path: Path, columns: list[str], run: Run) -> str | None:
+    if not path.exists():
+        return None
+    # Excel and LibreOffice mark an open file with one beside it.
+    if any(path.with_name(mark).exists() for mark in (f"~${path.name}", f".~lock.{path.name}#")):
+        return "is open in another program"
+    data = path.read_bytes()
+    with run.connect() as db:
+        if count(db, "imports where sha256 = $sha256", sha256=hashlib.sha256(data).hexdigest()):
+            return "is one of the lake's input files"
+    try:
+        has_additions = set(FORMATS[path.suffix.lower()].read_header(data).columns) > set(columns)
+    except Exception:  # whatever cannot be read is not an earlier result
+        return None
+    return "has columns that someone added" if has_additions else None

@@ -1,0 +1,69 @@
+"""The report of a rebuild or an evaluation."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from ..console import counted
+from ..errors import BunruiError
+from ..knowledge.build import Build
+from ..knowledge.corpus import FEWEST_TO_SPLIT, Corpus
+from ..knowledge.versions import Settings, Version
+from ..lake.run import Run
+from ..scoring.accuracy import record_accuracy
+from .accuracy import accuracy_blocks
+from .layout import Report, Table
+
+_USES = {"train": "learning", "validation": "choosing settings, then learning", "test": "the figures above"}
+
+
+class Evaluation(NamedTuple):
+    scheme: str
+    version: int | None  # if it was published
+    settings: Settings
+    accuracy: pl.DataFrame | None  # if there were enough examples
+    report: Report
+
+
+def record_evaluation(
+    run: Run, build: Build, settings: Settings, accuracy: pl.DataFrame | None, version: Version | None
+) -> Evaluation:
+    plan, corpus = build.plan, build.corpus
+    too_few = f"Measuring accuracy takes {FEWEST_TO_SPLIT} labelled applications, and there are {corpus.examples}."
+    if version:
+        report = Report(f"{plan.scheme}: version {version.version} is live ({plan.method} method)", [])
+        learned = counted(version.examples, "application")
+        report.blocks.append(f"It knows {counted(version.categories, 'category', 'categories')}, from {learned}.")
+    elif accuracy is None:
+        raise BunruiError(too_few)
+    else:
+        report = Report(f"{plan.scheme}: evaluation of the {plan.method} method", [])
+
+    if accuracy is None:
+        report.blocks.append(f"{too_few} Settings that are not fixed have their defaults.")
+    else:
+        tested = counted(corpus.part("test").examples, "application")
+        report.blocks += [f"Accuracy on the newest {tested}, when held out:", *accuracy_blocks(accuracy), _split(corpus)]
+    if corpus.without_text:
+        report.blocks.append(f"Left out for having no usable text: {counted(corpus.without_text, 'application')}.")
+    if corpus.undated and accuracy is not None:
+        report.blocks.append(f"Taken as the oldest for having no date: {counted(corpus.undated, 'application')}.")
+    report.blocks.append(_settings(settings, plan.fixed_settings))
+
+    number = version.version if version else None
+    record_accuracy(run, accuracy, plan.scheme, "held-out", number)
+    report.blocks.append(f"This report: {run.write_report(plan.scheme, report.markdown())}")
+    return Evaluation(plan.scheme, number, settings, accuracy, report)
+
+
+def _split(corpus: Corpus) -> Table:
+    parts = {part: corpus.part(part) for part in ("train", "validation", "test")}  # pyright: ignore[reportArgumentType]
+    rows = [[part, f"{examples:,}", first, last, _USES[part]] for part, (examples, first, last) in parts.items()]
+    return Table(["Part", "Applications", "From", "To", "Used for"], rows)
+
+
+def _settings(settings: Settings, fixed: Settings) -> str:
+    def spelled(name: str) -> str:
+        return f"{name}={'none' if settings[name] is None else settings[name]}{' (fixed)' if name in fixed else ''}"
+
+    return f"Settings: {', '.join(map(spelled, sorted(settings, key=lambda name: (name.startswith('upper'), name))))}."

@@ -1,0 +1,29 @@
+"""What the lake holds, and what is live."""
+
+from pathlib import Path
+
+from ...sql import model
+from ..console import counted
+from ..lake.snapshot import FORMAT, current_snapshot, lake_root
+from ..lake.views import connect, count
+from .layout import Report, Table
+
+
+def status(lake: Path | None = None) -> Report:
+    snapshot = current_snapshot(lake_root(lake))
+    with connect(snapshot) as db:
+        documents = "select count(*) filter (is_ingested), count(*) filter (not is_ingested) from documents"
+        [(ingested, classified)] = db.execute(documents).fetchall()
+        files, rejects = count(db, "imports"), count(db, "rejects")
+        manuals = db.execute("select manual, count(*) from manuals group by manual order by manual").fetchall()
+        live = db.sql(model("live_versions"))
+        versions = Table(live.columns, live.fetchall())
+    return Report(
+        f"Lake {snapshot.root} (format {FORMAT}, snapshot {snapshot.number})",
+        [
+            f"{counted(ingested, 'ingested document')}, and {classified:,} only classified. "
+            f"{counted(files, 'file')} read, with {counted(rejects, 'reject')}.",
+            "Manuals: " + (", ".join(f"{name} ({counted(codes, 'code')})" for name, codes in manuals) or "none") + ".",
+            versions if versions.rows else "No knowledge yet. Build it with `bunrui rebuild`.",
+        ],
+    )

@@ -1,0 +1,63 @@
+"""Classifying the documents of some imports."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from ...sql import model, over
+from ..keywords.store import define_batch
+from ..knowledge.versions import Version
+from ..lake.views import Database, fetch
+from .accuracy import DEPTH, beside_baseline
+from .proposals import Proposer
+from .ranking import LEVELS
+from .sample import sample_of
+
+# A document that the input spells in two ways is listed under both, so that every row of the input can be joined.
+_INPUT_ROWS = """
+    select source_id, doc_id from batch_records join batch_imports using (import_id)
+    group by all order by min((position, ordinal))
+"""
+
+
+class BatchScore(NamedTuple):
+    labelled: int  # applications
+    seen: int  # of those, in training
+    accuracy: pl.DataFrame | None  # on the rest
+
+
+class Batch:
+    def __init__(self, db: Database, version: Version, import_ids: Sequence[int]) -> None:
+        self._db = db
+        self._version = version
+        define_batch(db, import_ids)
+        documents = fetch(db, "select doc_id, text_id, title from batch")
+        self._documents = documents.with_columns(document=pl.int_range(pl.len(), dtype=pl.Int32))
+        self._proposer = Proposer(db, version, sample_of(db, documents["text_id"]))
+
+    def classify(self, top: int) -> pl.DataFrame:
+        """One row per document and rank, in the input's order."""
+        proposals = self._proposer.propose(top)
+        return (
+            fetch(self._db, _INPUT_ROWS)
+            .join(self._documents, on="doc_id", maintain_order="left")
+            .join(proposals, on="document", maintain_order="left_right")
+            .select("source_id", "doc_id", *proposals.columns[1:], "title")
+        )
+
+    def measure(self) -> BatchScore:
+        """The batch's own codes are read here alone, and only to compare with."""
+        db, version, proposer = self._db, self._version, self._proposer
+        steps = {"documents": "from batch", "labels": model("views/labels"), "applications": model("applications")}
+        parameters = {"scheme": version.scheme, "version": version.version}
+        labelled = fetch(db, over(model("batch_applications"), **steps), **parameters)
+        unseen = labelled.filter(~pl.col("is_seen")).join(self._documents, on="doc_id")
+        if unseen.is_empty():
+            return BatchScore(len(labelled), len(labelled), None)
+
+        db.register("labelled", unseen).register("catalogue", proposer.catalogue)
+        truth = fetch(db, model("truth"), scheme=version.scheme)
+        ranked = pl.concat(proposer.ranker.rank(level, DEPTH) for level in LEVELS)
+        accuracy = beside_baseline(db, version.method, ranked, proposer.catalogue, truth)
+        return BatchScore(len(labelled), len(labelled) - len(unseen), accuracy)

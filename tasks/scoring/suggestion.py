@@ -1,0 +1,75 @@
+"""Classifying one draft or gazette, without storing anything."""
+
+import os
+import re
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from ..console import say
+from ..errors import BunruiError
+from ..ingest.draft import draft, read_draft
+from ..ingest.imports import read_file
+from ..ingest.readers import READERS, read_records
+from ..ingest.record import Recorder, Reject, Row
+from ..ingest.sources import Source, printable
+from ..keywords.analyser import Analyser
+from ..keywords.configuration import Configuration
+from ..keywords.rules import keywords
+from ..keywords.segments import TEXTS
+from ..knowledge.versions import Version, version_to_classify_with
+from ..lake.snapshot import current_snapshot, lake_root
+from ..lake.views import connect
+from .proposals import Proposer, check_top
+from .sample import Sample
+
+_LOOKS_LIKE_A_FILE = re.compile(r".{1,250}\.(txt|xml|csv|tsv|xlsx?|docx?|pdf|zip|md)", re.IGNORECASE)
+
+
+class Suggestion(NamedTuple):
+    version: Version
+    title: str | None
+    keywords: pl.DataFrame  # (keyword, weight), heaviest first
+    proposals: pl.DataFrame
+
+
+def suggest(text_or_file: str | Path, scheme: str | None = None, top: int = 5, lake: Path | None = None) -> Suggestion:
+    check_top(top)
+    snapshot = current_snapshot(lake_root(lake))
+    version = version_to_classify_with(snapshot, scheme)
+    record = _one_record(text_or_file)
+    text = pl.DataFrame([{name: record.get(name) for name in TEXTS} | {"text_id": 0}], TEXTS)
+    weighted = keywords(Analyser(Configuration.of(snapshot.root)).terms(text)).cast({"keyword": pl.String})
+    weighted = weighted.drop("text_id").sort("weight", "keyword", descending=[True, False])
+    with connect(snapshot) as db:
+        proposals = Proposer(db, version, Sample(1, weighted.with_columns(document=0))).propose(top)
+    return Suggestion(version, text["title"].item(), weighted, proposals.drop("document"))
+
+
+def _one_record(text_or_file: str | Path) -> Row:
+    given = printable(text_or_file)
+    if given == "-":
+        items = Recorder().record(draft("the text", Source(given, sys.stdin.buffer.read()).text))
+    # Unlike Path.exists, this answers no to a text that is too long to be a name.
+    elif isinstance(text_or_file, Path) or os.path.exists(text_or_file) or _LOOKS_LIKE_A_FILE.fullmatch(given):  # noqa: PTH110
+        items = read_file(Path(text_or_file), lambda source: read_records(source, [*READERS, read_draft]))
+    else:
+        items = Recorder().record(draft("the text", given))
+
+    rejects: list[str] = []
+    records: list[Row] = []
+    for item in islice(items, 100):
+        if isinstance(item, Reject):
+            rejects.append(str(item))
+        else:
+            records.append(item)
+    if len(records) > 1:
+        raise BunruiError(f"{given} holds several documents. Use `bunrui classify` for those.")
+    if not records:
+        raise BunruiError(rejects[0])
+    for reject in rejects:
+        say(reject)
+    return records[0]
