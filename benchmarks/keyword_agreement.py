@@ -1,6 +1,6 @@
 """How far analysing runs out of context differs from analysing whole sentences.
 
-    python benchmarks/keyword_agreement.py LAKE
+python benchmarks/keyword_agreement.py LAKE
 """
 
 import sys
@@ -12,11 +12,13 @@ from bunrui.tasks.keywords.lexicon import Lexicon
 from bunrui.tasks.keywords.morphemes import Morphology
 from bunrui.tasks.keywords.segments import TEXTS
 from bunrui.tasks.lake.snapshot import current_snapshot, lake_root
-from bunrui.tasks.lake.views import connect
+from bunrui.tasks.lake.views import connect, fetch
 
 
 def words_in_context(texts: pl.DataFrame, configuration: Configuration) -> pl.DataFrame:
-    whole = pl.concat_str("title", "abstract", "technical_field", pl.col("claims").list.join("。"), separator="。", ignore_nulls=True)
+    whole = pl.concat_str(
+        "title", "abstract", "technical_field", pl.col("claims").list.join("。"), separator="。", ignore_nulls=True
+    )
     sentence = whole.str.replace_all("【[^】]*】|\n", "").str.split("。", inclusive=True)
     sentences = texts.select("text_id", sentence=sentence).explode("sentence").with_row_index()
     lexicon = Lexicon(Morphology(configuration.user_dictionary), configuration.stop_words)
@@ -30,7 +32,8 @@ def distinct_words(terms: pl.DataFrame) -> set[tuple[int, str]]:
 def main(lake: str) -> None:
     root = lake_root(lake)
     query = "select distinct text_id, title, abstract, technical_field, claims, null as manual from documents"
-    texts = connect(current_snapshot(root)).sql(query).pl().cast(TEXTS)
+    with connect(current_snapshot(root)) as db:
+        texts = fetch(db, query).cast(TEXTS)
     configuration = Configuration.of(root)
     ours = distinct_words(Analyser(configuration).terms(texts))
     reference = distinct_words(words_in_context(texts, configuration))

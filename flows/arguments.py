@@ -11,8 +11,8 @@ _SCHEME_NAMES = ", ".join(SCHEMES)
 
 def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
     options = _parser().parse_args(arguments)
-    options.lake = options.lake or options.leading_lake
-    del options.leading_lake
+    leading_lake = vars(options).pop("leading_lake")
+    options.lake = options.lake or leading_lake
     if "settings" in options:
         options.settings = dict(options.settings)
     return options
@@ -45,7 +45,9 @@ def _parser() -> ArgumentParser:
     classify.add_argument("--out", type=Path, metavar="FILE", help=".csv, .xlsx or .parquet (default: standard output)")
 
     suggest = command("suggest", "rank categories for one draft or gazette, and store nothing")
-    suggest.add_argument("text_or_file", metavar="TEXT_OR_FILE", help="the text itself, a file, or - for standard input")
+    suggest.add_argument(
+        "text_or_file", metavar="TEXT_OR_FILE", help="the text itself, a file, or - for standard input"
+    )
     _add_ranking(suggest)
 
     query = command("query", "ask the lake in DuckDB's SQL")

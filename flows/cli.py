@@ -36,14 +36,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(command: str, options: Namespace) -> None:
     match command:
         case "suggest":
-            from ..tasks.report.suggestion import suggestion_report
+            from ..tasks.report.proposals import suggestion_report
             from ..tasks.scoring.suggestion import suggest
 
             print(suggestion_report(suggest(**vars(options))))
         case "query":
-            from ..tasks.report.query import query
+            from ..tasks.report.query import print_answer
 
-            sys.stdout.writelines(query(**vars(options)))
+            print_answer(**vars(options))
         case "views":
             from ..tasks.lake.snapshot import current_snapshot, lake_root
             from ..tasks.lake.views import view_statements
@@ -75,7 +75,7 @@ def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow
 
 def _print_classification(classification: Any) -> None:  # noqa: ANN401
     from ..tasks.report.files import as_csv
-    from ..tasks.report.suggestion import proposals_text
+    from ..tasks.report.proposals import proposals_text
 
     if classification.written:
         print(classification.report)

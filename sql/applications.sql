@@ -17,6 +17,7 @@ publications as (
         documents.filed,
         labelled.categories,
         coalesce(documents.application_id, documents.doc_id) as application,
+        labelled.doc_id is not null as is_labelled,
         stored_texts.keywords > 0 as has_text,
         (stored_texts.keywords > 0, documents.has_claims, stored_texts.keywords, documents.doc_id) as richness
     from documents
@@ -35,4 +36,4 @@ select
     list(doc_id) as doc_ids
 from publications
 group by application
-having count(publications.categories) > 0
+having bool_or(is_labelled)

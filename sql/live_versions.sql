@@ -2,26 +2,26 @@
 with figures as (
     select
         version,
-        printf('%.1f%%', 100 * max(value) filter (metric = 'accuracy' and n = 1)) as first_right,
-        printf('%.1f%%', 100 * max(value) filter (metric = 'map')) as mean_precision
+        printf('%.1f%%', 100 * max(value) filter (metric = 'accuracy' and n = 1)) as accuracy_at_1,
+        printf('%.1f%%', 100 * max(value) filter (metric = 'map')) as mean_average_precision
     from accuracy
     where sample = 'held-out' and level = 'detailed' and ranker != 'baseline'
     group by version
 )
 
 select
-    versions.scheme as "Scheme",
-    versions.version as "Version",
-    versions.method as "Method",
-    strftime(runs.finished, '%Y-%m-%d %H:%M') as "Built (UTC)",
-    versions.examples as "Applications",
-    versions.categories as "Categories",
-    figures.first_right as "Acc@1",
-    figures.mean_precision as "MAP",
+    versions.scheme,
+    versions.version,
+    versions.method,
+    strftime(runs.finished, '%Y-%m-%d %H:%M') as built,
+    versions.examples,
+    versions.categories,
+    figures.accuracy_at_1,
+    figures.mean_average_precision,
     (
         select count(*) from imports
         where imports.import_id > versions.last_import_id and imports.purpose != 'classify' and imports.records > 0
-    ) as "Files since"
+    ) as files_since
 from versions
 semi join stored_catalogue on versions.version = stored_catalogue.version
 inner join runs on versions.run_id = runs.run_id

@@ -1,4 +1,4 @@
--- Grain: one row per level, category and word in the manual's text for that category of $scheme.
+-- Grain: one row per level, category and term in the manual's text for that category of $scheme.
 -- A title such as "by braking" means little alone, so the titles above it count too. So do those that it takes in:
 -- the groups of a subclass, the IPC groups in a theme's FI coverage, and all that is under an upper category.
 with current_categories as (
@@ -91,5 +91,5 @@ select
 from entries
 inner join manuals on entries.manual = manuals.manual and entries.code = manuals.code
 inner join stored_terms on manuals.text_id = stored_terms.text_id
-where stored_terms.field = 'manual' and not stored_terms.is_compound
+where stored_terms.field = 'manual'
 group by entries.level, entries.category_id, stored_terms.term

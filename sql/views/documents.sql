@@ -13,7 +13,7 @@ with repeated as (
 
 -- Most documents have one copy, and are passed through without being held in memory.
 single as (
-    select stored_records.* exclude (import_id, ordinal, place, is_gazette)
+    select stored_records.*
     from stored_records
     anti join repeated on stored_records.doc_id = repeated.doc_id
 ),

@@ -12,7 +12,9 @@ _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT",
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 _TIME_OR_ASIDE = re.compile(r"[ T]\d{1,2}:\d\d.*|\([^()]*\)")
-_YEAR_FIRST = re.compile(r"(明治?|大正?|昭和?|平成?|令和?|[MTSHR])? *(\d{1,4}|元)[年/.\- ]+(\d\d?)[月/.\- ]+(\d\d?) *日?")
+_YEAR_FIRST = re.compile(
+    r"(明治?|大正?|昭和?|平成?|令和?|[MTSHR])? *(\d{1,4}|元)[年/.\- ]+(\d\d?)[月/.\- ]+(\d\d?) *日?"
+)
 _DIGITS = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?|[A-Z]{3,9})[/.\- ]+(\d\d?|[A-Z]{3,9})[/.,\- ]+(\d{4})")
 

@@ -139,7 +139,9 @@ def _earlier_outcomes(run: Run, import_ids: set[int]) -> dict[int, Import]:
         define(db, "earlier", "select unnest($ids::integer[]) as import_id", ids=list(import_ids))
         imports = db.execute("select import_id, path, sha256, records from imports natural join earlier").fetchall()
         rejects = db.execute("select import_id, place, reason from stored_rejects natural join earlier").fetchall()
-    outcomes = {number: Import(number, Path(path), sha256, records=records) for number, path, sha256, records in imports}
+    outcomes = {
+        number: Import(number, Path(path), sha256, records=records) for number, path, sha256, records in imports
+    }
     for number, place, reason in rejects:
         outcomes[number].rejects.append(Reject(place, reason))
     return outcomes

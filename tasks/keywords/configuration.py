@@ -2,7 +2,6 @@
 
 import hashlib
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ class Configuration(NamedTuple):
 
     @classmethod
     def of(cls, lake: Path) -> "Configuration":
-        words = _words(files(__package__).joinpath(STOP_WORDS_FILE).read_text("utf-8"))
+        words = _words(Path(__file__).with_name(STOP_WORDS_FILE).read_text("utf-8"))
         if (own := lake / STOP_WORDS_FILE).is_file():
             words |= _own_words(own)
         dictionary = lake / USER_DICTIONARY_FILE

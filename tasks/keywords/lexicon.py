@@ -38,7 +38,7 @@ class Lexicon:
         )
 
     def _words(self, strings: pl.Series) -> pl.DataFrame:
-        """Morphemes, except that a string of letters stays whole and as written: Sudachi makes Li2S three, and ザ of the."""
+        """Morphemes, but with letters left whole and as written: Sudachi cuts Li2S in three, and reads "the" as ザ."""
         is_latin = surface.str.contains(_LATIN)
         morphemes = _spans(self._morphology.morphemes(strings), is_latin)
         latin = morphemes.filter("joins").group_by("span").agg(whole=surface.str.join())

@@ -1,16 +1,17 @@
 """Sudachi, applied to many short strings at a time."""
 
 import json
+from itertools import count, takewhile
 from pathlib import Path
 
 import polars as pl
-from sudachipy import Dictionary
+from sudachipy import Dictionary, Morpheme
 from sudachipy.errors import SudachiError
 
 from ..errors import BunruiError
 
-# Sudachi refuses more than 49,149 bytes at once. A call holds one batch and at most one piece more.
-_BATCH_BYTES = 30_000
+# Sudachi refuses more than 49,149 bytes at once, and is fastest on far less. A call holds a batch and one piece more.
+_BATCH_BYTES = 3_000
 _PIECE_CHARACTERS = 4_000
 
 KIND = pl.Enum(["noun", "verb", "affix", "other"])
@@ -18,15 +19,17 @@ KIND = pl.Enum(["noun", "verb", "affix", "other"])
 
 class Morphology:
     def __init__(self, user_dictionary: Path | None) -> None:
+        # Polars normalises the text beforehand, so the input plugins would only take time.
+        settings = {"inputTextPlugin": [], "user": [str(user_dictionary)] if user_dictionary else []}
         try:
-            self._dictionary = Dictionary(json.dumps({"user": [str(user_dictionary)] if user_dictionary else []}))
+            self._dictionary = Dictionary(json.dumps(settings))
         except SudachiError as error:
             raise BunruiError(
                 f"{user_dictionary} is not a Sudachi user dictionary for this system dictionary. "
                 f"Build it with `sudachipy ubuild`. Sudachi says: {error}"
             ) from error
-        tags = iter(lambda ids=iter(range(1 << 16)): self._dictionary.pos_of(next(ids)), None)
-        self._kinds = pl.Series([_kind(tag) for tag in tags], dtype=KIND)
+        tags = takewhile(bool, map(self._dictionary.pos_of, count()))
+        self._kinds = pl.Series([_kind(tag) for tag in tags if tag], dtype=KIND)
 
     def morphemes(self, strings: pl.Series) -> pl.DataFrame:
         """(index, surface, form, kind), in order, where `index` is the string's position. No string has a newline."""
@@ -49,17 +52,17 @@ class Morphology:
         tags: list[int] = []
         for text in batches["piece"]:
             # With a newline on both sides of every piece, its analysis does not depend on its neighbours.
-            for morpheme in tokenizer.tokenize(f"\n{text}\n"):
-                surfaces.append(morpheme.surface())
-                forms.append(morpheme.normalized_form())
-                tags.append(morpheme.part_of_speech_id())
-            del surfaces[-1], forms[-1], tags[-1]
+            *found, _ = tokenizer.tokenize(f"\n{text}\n")
+            surfaces += map(Morpheme.surface, found)
+            forms += map(Morpheme.normalized_form, found)
+            tags += map(Morpheme.part_of_speech_id, found)
 
-        found = pl.DataFrame({"surface": surfaces, "form": forms}, {"surface": pl.String, "form": pl.String})
-        newlines = found["surface"].str.count_matches("\n", literal=True)
-        return found.with_columns(
-            index=pieces["index"].gather(newlines.cum_sum() - 1), kind=self._kinds.gather(pl.Series(tags, dtype=pl.UInt32))
-        ).filter(newlines == 0)
+        words = pl.DataFrame({"surface": surfaces, "form": forms}, {"surface": pl.String, "form": pl.String})
+        newlines = words["surface"].str.count_matches("\n", literal=True)
+        kinds = self._kinds.gather(pl.Series(tags, dtype=pl.UInt32))
+        return words.with_columns(index=pieces["index"].gather(newlines.cum_sum() - 1), kind=kinds).filter(
+            newlines == 0
+        )
 
 
 def _kind(tag: tuple[str, ...]) -> str:

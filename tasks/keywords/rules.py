@@ -44,10 +44,10 @@ def weight(rules: pl.Expr) -> pl.Expr:
 
 
 def keywords(terms: pl.DataFrame) -> pl.DataFrame:
-    """(text_id, keyword, weight) for the words that meet a rule. Each rule counts once in a document."""
+    """(text_id, keyword, weight) for the terms that meet a rule. Each rule counts once in a document."""
     return (
         terms.lazy()
-        .filter(~pl.col("is_compound"), pl.col("rules") != 0)
+        .filter(pl.col("rules") != 0)
         .group_by("text_id", keyword="term")
         .agg(pl.col("rules").bitwise_or())
         .select("text_id", "keyword", weight=weight(pl.col("rules")))

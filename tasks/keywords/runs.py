@@ -14,13 +14,13 @@ _LINK = "[いきぎしちびみりえけげせてねべめれ]"
 # After a whole noun, these start a particle or a form of する. Any other kana may be a verb's or a noun's ending.
 _PARTICLE = "のをにはがでともへやかすしさなだ"
 # Kana that stand for a rare kanji at the start of a word: ろ過, せん断, はく離.
-_KANA_PREFIX = "(?:ろ|せん|はく|すき|かく|けい|ほう|ふっ|りん|たん|ぜい|じん|ねじ|ばね|めっき|はんだ)"
+_KANA_PREFIX = "(?:ろ|しきい|せん|はく|すき|かく|けい|ほう|ふっ|りん|たん|ぜい|じん|ねじ|ばね|めっき|はんだ)"
 
 _ENDING = rf"[{_KANA}--[{_PARTICLE}]]{_KANA}{{0,2}}"
 _RUN = "|".join(
     (
         "前記|上記|当該",  # taken alone, or every noun would come twice
-        rf"{_STEM}+(?:{_LINK}{_STEM}+)+(?:{_KANA}{{1,2}})?",
+        rf"{_STEM}+(?:{_LINK}{_STEM}+)+(?:{_KANA}{{1,4}}、?)?",
         rf"{_STEM}{{2,}}(?:{_ENDING})?",
         rf"{_KANJI}{_KANA}{{1,4}}、?",  # most verbs: 備える, 設けられた. The comma tells 備え、 from the noun.
         _STEM,
@@ -30,7 +30,9 @@ _RUN = "|".join(
 )
 # These begin with a kanji, which would otherwise join the noun before them.
 _CONJUNCTIONS = ["及び", "並びに", "又は", "若しくは", "或いは", "且つ", "乃至"]
+# These follow a verb, and cut in two would read as nouns: よ|うに.
+_FORMAL_NOUNS = ["よう", "こと", "ため"]
 
 
 def find_runs(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_many(_CONJUNCTIONS, ["、"]).str.extract_all(_RUN)
+    return text.str.replace_many(_CONJUNCTIONS + _FORMAL_NOUNS, ["、"]).str.extract_all(_RUN)

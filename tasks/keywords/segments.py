@@ -132,7 +132,7 @@ def _split(rows: pl.LazyFrame, source: pl.Expr, at: str, before: str, after: str
 
 def _split_ending(rows: pl.LazyFrame, source: pl.Expr) -> pl.LazyFrame:
     """Adds `ending`, the noun phrase that ends the source, and `body`, the rest."""
-    rows = rows.with_columns(body=source)
+    rows = rows.with_columns(body=source.str.replace_all("など", "等", literal=True))  # its な ends no phrase
     rows = rows.with_columns(ending=pl.col("body").str.replace(f"(?s)^.*(?:{'|'.join(_PHRASE_BOUNDARIES)})", ""))
     return rows.with_columns(pl.col("body").str.strip_suffix(pl.col("ending")))
 

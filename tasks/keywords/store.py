@@ -28,7 +28,7 @@ def discard_stale_analysis(run: Run, configuration: Configuration) -> None:
 
 
 def find_pending(db: Database, batch: Sequence[int]) -> int:
-    """Notes which texts have not been analysed, and counts them. `batch` names imports that are about to be classified."""
+    """Notes the texts that have not been analysed, and counts them. `batch` names imports about to be classified."""
     define_batch(db, batch)
     define(db, "pending", model("pending_texts"))
     return count(db, "pending")
@@ -36,8 +36,8 @@ def find_pending(db: Database, batch: Sequence[int]) -> int:
 
 def define_batch(db: Database, import_ids: Sequence[int]) -> None:
     """The view `batch_records` has the rows of these imports, and `batch` the documents that they alone make."""
-    imports = "select import_id, min(position) as position from unnest($ids::integer[]) with ordinality as given (import_id, position)"
-    define(db, "batch_imports", f"{imports} group by import_id", ids=import_ids)
+    imports = "from unnest($ids::integer[]) with ordinality as given (import_id, position)"
+    define(db, "batch_imports", imports, ids=list(dict.fromkeys(import_ids)))
     records = "select * replace (true as is_ingested) from stored_records semi join batch_imports using (import_id)"
     db.execute(f"create temp view batch_records as {records}")
     db.execute(f"create temp view batch as {over(model('views/documents'), stored_records='from batch_records')}")

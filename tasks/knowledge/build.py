@@ -19,7 +19,9 @@ class Build:
         self.plan = plan
         self.corpus = corpus = Corpus(db, plan.scheme)
         if not count(db, "catalogue"):
-            lack = "no labelled document has usable text" if corpus.without_text else "no ingested document has such codes"
+            lack = (
+                "no labelled document has usable text" if corpus.without_text else "no ingested document has such codes"
+            )
             raise BunruiError(f"There is nothing to learn {plan.scheme} from: {lack}, and it has no manual.")
         self._learner = method_named(plan.method).learner(corpus)
 
@@ -42,7 +44,9 @@ class Build:
         baseline = corpus.baseline("train", "validation", "test")
         tables = {
             "knowledge": knowledge,
-            "catalogue": corpus.catalogue().join(baseline, on=["level", "category_id"], how="left", maintain_order="left"),
+            "catalogue": corpus.catalogue().join(
+                baseline, on=["level", "category_id"], how="left", maintain_order="left"
+            ),
             "learned": fetch(corpus.db, "select unnest(doc_ids) as doc_id, application, text_id from examples"),
         }
         latest = "select (select coalesce(max(version), 0) from versions), (select max(import_id) from imports)"

@@ -1,7 +1,7 @@
 """Published versions of a scheme's knowledge."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import BunruiError
 from ..keywords.configuration import Configuration
@@ -25,7 +25,7 @@ class Version(NamedTuple):
     settings: Settings
     fixed_settings: Settings
 
-    def row(self) -> dict[str, object]:
+    def row(self) -> dict[str, Any]:
         return self._asdict() | {name: json.dumps(getattr(self, name)) for name in ("settings", "fixed_settings")}
 
 

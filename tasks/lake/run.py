@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -31,7 +31,7 @@ class Run:
         self.staging.folder.mkdir(parents=True)
         self._reports: list[Path] = []
 
-    def connect(self) -> Database:
+    def connect(self) -> AbstractContextManager[Database]:
         return connect(self.snapshot)
 
     def add(self, staged: Iterable[Path], to: Live | None = None) -> None:

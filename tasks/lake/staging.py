@@ -2,11 +2,12 @@
 
 import os
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
+import pyarrow as pa
 
 from .tables import TABLES
 
@@ -28,9 +29,9 @@ def schema(table: str) -> pl.Schema:
     return pl.Schema({name: _TYPES[kind] for name, kind in TABLES[table].columns.items()})
 
 
-def frame(table: str, rows: Sequence[dict[str, object]]) -> pl.DataFrame:
-    columns = schema(table)
-    return pl.DataFrame({name: [row.get(name) for row in rows] for name in columns}, schema=columns)
+def frame(table: str, rows: Sequence[Mapping[str, object]]) -> pl.DataFrame:
+    # Arrow converts Python lists several times faster than Polars does.
+    return pl.DataFrame(pa.Table.from_pylist(rows, pl.DataFrame(schema=schema(table)).to_arrow().schema))
 
 
 class Staging(NamedTuple):

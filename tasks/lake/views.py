@@ -3,12 +3,15 @@
 import glob
 import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import duckdb
 
 from ...sql import literal, model
+from ..errors import BunruiError
 from ..schemes import SCHEMES, Scheme
 from .snapshot import Snapshot
 from .tables import TABLES
@@ -33,11 +36,16 @@ def view_statements(snapshot: Snapshot) -> str:
     return "\n\n".join([macro, *(f"create or replace view {name} as\n{query};" for name, query in views.items())])
 
 
-def connect(snapshot: Snapshot) -> Database:
+@contextmanager
+def connect(snapshot: Snapshot) -> Iterator[Database]:
     spill = Path(tempfile.gettempdir()) / f"bunrui-{uuid.uuid4().hex}"
-    db = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill)})
-    db.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
-    return db.execute(view_statements(snapshot))
+    with duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}) as db:
+        try:
+            db.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
+            yield db.execute(view_statements(snapshot))
+        except (duckdb.OperationalError, duckdb.InvalidInputException) as error:
+            # A missing or damaged file, or no more memory or disk.
+            raise BunruiError(f"The lake at {snapshot.root} could not be read. {error}") from error
 
 
 def define(db: Database, table: str, query: str, **parameters: object) -> None:

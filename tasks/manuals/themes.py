@@ -39,7 +39,9 @@ def read_themes(source: Source) -> Iterator[Row | Reject]:
         except UnreadableError as error:
             yield Reject(row.place, f"{error}. The theme was kept without its coverage")
         history = cells["history"] or None
-        yield entry(codes.found[0], cells["title"], cells["title"], coverage=coverage, history=history, is_retired=is_retired)
+        yield entry(
+            codes.found[0], cells["title"], cells["title"], coverage=coverage, history=history, is_retired=is_retired
+        )
 
 
 def parse_coverage(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Runs the SQL models that turn examples and manuals into knowledge."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Hashable
+from functools import lru_cache, partial
 
 import numpy as np
 import polars as pl
@@ -11,11 +11,11 @@ from ..errors import BunruiError
 from ..knowledge.corpus import Corpus, Part
 from ..knowledge.versions import Settings
 from ..lake.views import count, define, fetch
-from ..scoring.accuracy import DEPTH, measure
+from ..scoring.accuracy import DEPTH, average_precisions
 from ..scoring.ranking import LEVELS
 from ..scoring.sample import Sample
 from .scores import Knowledge, Scorer, weight_matrix
-from .settings import CHOICES, DEFAULTS, Weighting, weighting
+from .settings import DEFAULTS, LADDERS, Weighting, weighting
 from .tuning import climb
 
 
@@ -38,15 +38,12 @@ class KnowledgeLearner:
         sample, truth = self._corpus.held_out("validation")
         scorer = self._scorers(sample, learned_to="train")
 
-        # Upper first, because staging makes the detailed ranking depend on it.
-        for level, choices in CHOICES.items():
+        def precisions(level: str, candidate: Settings) -> np.ndarray:
+            return average_precisions(self._db, scorer(candidate).rank(level, DEPTH), truth.filter(level=level))
 
-            def quality(candidate: Settings, level: str = level) -> float:
-                figures = measure(self._db, scorer(candidate).rank(level, DEPTH), truth.filter(level=level))
-                return figures.filter(metric="map")["value"].item()
-
-            free = {name: values for name, values in choices.items() if name not in fixed}
-            settings = climb(settings, free, quality, self._effect(level))
+        for level, ladders in LADDERS.items():
+            free = {name: ladder for name, ladder in ladders.items() if name not in fixed}
+            settings = climb(settings, free, partial(precisions, level), self._effect(level))
         return settings
 
     def rank_tests(self, settings: Settings, tests: Sample) -> pl.DataFrame:
@@ -96,15 +93,16 @@ class KnowledgeLearner:
         steps["weights"] = f"from {list(steps)[-1]} {only}"
         return fetch(self._db, over(model("paper/shares"), **steps), **parameters)
 
-    def _effect(self, level: str) -> Callable[[Settings], object]:
-        """What of the settings can change this level's ranking. Candidates that agree in that are tried once."""
+    def _effect(self, level: str) -> Callable[[Settings], Hashable]:
+        """What of the settings can change a ranking: not a cap that nothing reaches, nor C with one source."""
         query = f"select coalesce(max(to_train), 0), coalesce(max(manual_frequency), 0) from {level}_evidence"
-        [largest] = self._db.execute(query).fetchall()
+        [(largest_sum, largest_frequency)] = self._db.execute(query).fetchall()
 
-        def effect(settings: Settings) -> object:
-            how = weighting(settings, level)
-            caps = [min(float(cap if cap is not None else np.inf), most) for cap, most in zip((how.gazette_cap, how.manual_cap), largest, strict=True)]
-            staging = settings["staging"]
-            return *caps, all(caps) and how.c, how.t, staging, staging == "pruned" and settings["keep"]
+        def effect(settings: Settings) -> Hashable:
+            how, staging = weighting(settings, level), settings["staging"]
+            gazette_cap = largest_sum if how.gazette_cap is None else min(how.gazette_cap, largest_sum)
+            manual_cap = largest_frequency if how.manual_cap is None else min(how.manual_cap, largest_frequency)
+            c = how.c if gazette_cap and manual_cap else None
+            return gazette_cap, manual_cap, c, how.t, staging, settings["keep"] if staging == "pruned" else None
 
         return effect

@@ -21,14 +21,17 @@ class Knowledge:
 
     def __init__(self, shares: pl.DataFrame, keywords: int, categories: int) -> None:
         rows, columns = shares["keyword_id"].to_numpy(), shares["category_id"].to_numpy()
-        matrix = csr_array((shares["share"].sqrt().to_numpy(), (rows, columns)), shape=(keywords, categories))
-        is_common = np.diff(matrix.indptr) > _DENSE_FROM * categories
+        roots = np.sqrt(shares["share"].to_numpy())
+        is_common = np.bincount(rows, minlength=keywords) > _DENSE_FROM * categories
+        dense, sparse = np.flatnonzero(is_common[rows]), np.flatnonzero(~is_common[rows])
         self.categories = categories
-        self._common, self._rare = np.flatnonzero(is_common), np.flatnonzero(~is_common)
-        self._dense, self._sparse = matrix[self._common].toarray(), matrix[self._rare]
+        self._common = np.flatnonzero(is_common)
+        self._dense = np.zeros((len(self._common), categories), np.float32)
+        self._dense[(is_common.cumsum() - 1)[rows[dense]], columns[dense]] = roots[dense]
+        self._sparse = csr_array((roots[sparse], (rows[sparse], columns[sparse])), shape=(keywords, categories))
 
     def scores(self, weights: csr_array) -> Scores:
-        return weights[:, self._common] @ self._dense + (weights[:, self._rare] @ self._sparse).toarray()
+        return weights[:, self._common] @ self._dense + csr_array(weights @ self._sparse).toarray()
 
 
 class Scorer(NamedTuple):
@@ -63,7 +66,9 @@ class Scorer(NamedTuple):
 def weight_matrix(db: Database, sample: Sample) -> csr_array:
     """Documents by the keywords of the connection's `vocabulary`."""
     db.register("document_keywords", sample.keywords)
-    query = "select document, keyword_id, weight::float as weight from document_keywords join vocabulary using (keyword)"
+    query = (
+        "select document, keyword_id, weight::float as weight from document_keywords join vocabulary using (keyword)"
+    )
     cells = db.sql(query).fetchnumpy()
     shape = (sample.size, count(db, "vocabulary"))
     return csr_array((cells["weight"], (cells["document"], cells["keyword_id"])), shape=shape)

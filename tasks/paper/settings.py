@@ -19,18 +19,26 @@ class Weighting(NamedTuple):
     t: Setting
 
 
-# The values to try, in order, with the default first. The paper's best are among them.
-_WEIGHTINGS: dict[str, list[Setting]] = {
-    "t": [None, 200, 100],
+_WEIGHTING_LADDERS: dict[str, list[Setting]] = {
+    "t": [None, 200, 100, 70],
     "gazette_cap": [None, 30_000, 1_500, 300, 60],
-    "manual_cap": [30, 0, 3, 1_000],
-    "c": [15, 4, 1, 60],
+    "manual_cap": [0, 3, 30, 1_000],
+    "c": [0.25, 1, 4, 15, 60],
 }
-CHOICES: dict[str, dict[str, list[Setting]]] = {
-    "upper": {f"upper_{name}": values for name, values in _WEIGHTINGS.items()},
-    "detailed": _WEIGHTINGS | {"staging": list(STAGINGS), "keep": [3, 1, 2, 5]},
+# Upper first, because staging makes the detailed ranking depend on it.
+LADDERS: dict[str, dict[str, list[Setting]]] = {
+    "upper": {f"upper_{name}": ladder for name, ladder in _WEIGHTING_LADDERS.items()},
+    "detailed": _WEIGHTING_LADDERS | {"staging": list(STAGINGS), "keep": [1, 2, 3, 5]},
 }
-DEFAULTS: Settings = {name: values[0] for choices in CHOICES.values() for name, values in choices.items()}
+
+# Where the search starts, and what a handful of examples gets: normalising those does more harm than good.
+_WEIGHTING_DEFAULTS = Weighting(gazette_cap=None, c=15, manual_cap=30, t=None)._asdict()
+DEFAULTS: Settings = {
+    **_WEIGHTING_DEFAULTS,
+    **{f"upper_{name}": value for name, value in _WEIGHTING_DEFAULTS.items()},
+    "staging": "weighted",
+    "keep": 3,
+}
 
 
 def weighting(settings: Settings, level: str) -> Weighting:

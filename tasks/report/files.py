@@ -49,7 +49,7 @@ def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
             for column, cell in enumerate(row):
                 # `write` would take {=…} for a formula, whatever the options say.
                 (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
-    
+
 
 FORMATS = {
     ".csv": Format(_write_csv, lambda data: pl.read_csv(data.partition(b"\n")[0], encoding="utf8-lossy")),

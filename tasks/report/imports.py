@@ -61,7 +61,7 @@ def reject_blocks(imports: list[Import]) -> list[str | Table]:
     rejects = [reject for read in imports for reject in read.rejects]
     if not rejects:
         return []
-    heading = f"{counted(len(rejects), 'reject')}. To list them again: bunrui query \"from rejects\""
+    heading = f'{counted(len(rejects), "reject")}. To list them again: bunrui query "from rejects"'
     more = [[f"and {len(rejects) - REJECTS_SHOWN:,} more", None]] if len(rejects) > REJECTS_SHOWN else []
     return [heading, Table(["Place", "Reason"], [*rejects[:REJECTS_SHOWN], *more])]
 

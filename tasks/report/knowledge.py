@@ -7,14 +7,18 @@ import polars as pl
 from ..console import counted
 from ..errors import BunruiError
 from ..knowledge.build import Build
-from ..knowledge.corpus import FEWEST_TO_SPLIT, Corpus
+from ..knowledge.corpus import FEWEST_TO_SPLIT, Corpus, Part, PartSummary
 from ..knowledge.versions import Settings, Version
 from ..lake.run import Run
 from ..scoring.accuracy import record_accuracy
 from .accuracy import accuracy_blocks
 from .layout import Report, Table
 
-_USES = {"train": "learning", "validation": "choosing settings, then learning", "test": "the figures above"}
+_USES: dict[Part, str] = {
+    "train": "learning",
+    "validation": "choosing settings, then learning",
+    "test": "the figures above",
+}
 
 
 class Evaluation(NamedTuple):
@@ -43,7 +47,11 @@ def record_evaluation(
         report.blocks.append(f"{too_few} Settings that are not fixed have their defaults.")
     else:
         tested = counted(corpus.part("test").examples, "application")
-        report.blocks += [f"Accuracy on the newest {tested}, when held out:", *accuracy_blocks(accuracy), _split(corpus)]
+        report.blocks += [
+            f"Accuracy on the newest {tested}, when held out:",
+            *accuracy_blocks(accuracy),
+            _split(corpus),
+        ]
     if corpus.without_text:
         report.blocks.append(f"Left out for having no usable text: {counted(corpus.without_text, 'application')}.")
     if corpus.undated and accuracy is not None:
@@ -57,8 +65,8 @@ def record_evaluation(
 
 
 def _split(corpus: Corpus) -> Table:
-    parts = {part: corpus.part(part) for part in ("train", "validation", "test")}  # pyright: ignore[reportArgumentType]
-    rows = [[part, f"{examples:,}", first, last, _USES[part]] for part, (examples, first, last) in parts.items()]
+    parts: dict[Part, PartSummary] = {part: corpus.part(part) for part in _USES}
+    rows = [[part, f"{held.examples:,}", held.first, held.last, _USES[part]] for part, held in parts.items()]
     return Table(["Part", "Applications", "From", "To", "Used for"], rows)
 
 

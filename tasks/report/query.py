@@ -1,9 +1,8 @@
 """The user's own SQL, over the lake's views."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
+import sys
 from pathlib import Path
 
 import duckdb
@@ -14,49 +13,42 @@ from ..lake.views import connect
 from .formulas import FORMULA_START
 from .layout import Table
 
-_ROWS_AT_ONCE = 10_000
+Answer = duckdb.DuckDBPyRelation
 
 
-def query(sql: str, form: str = "table", lake: Path | None = None) -> Iterator[str]:
-    """The answer as pieces of text. CSV and JSON are streamed."""
+def print_answer(sql: str, form: str = "table", lake: Path | None = None) -> None:
+    """CSV and JSON are streamed."""
+    if not sql.strip():
+        raise BunruiError('The query is empty. Try: bunrui query "show tables"')
     with connect(current_snapshot(lake_root(lake))) as db:
         try:
-            answer = db.sql(sql)
-            if answer is not None:
-                yield from {"table": _table, "csv": _csv, "json": _json}[form](answer)
+            if (answer := db.sql(sql)) is not None:
+                {"table": _print_table, "csv": _print_csv, "json": _print_json}[form](answer)
         except duckdb.Error as error:
             raise BunruiError(str(error)) from error
 
 
-def _table(answer: duckdb.DuckDBPyRelation) -> Iterator[str]:
-    return (f"{line}\n" for line in Table(answer.columns, _as_text(answer).fetchall()).lines())
+def _print_table(answer: Answer) -> None:
+    print(*Table(answer.columns, _as_text(answer).fetchall()).lines(), sep="\n")
 
 
-def _csv(answer: duckdb.DuckDBPyRelation) -> Iterator[str]:
+def _print_csv(answer: Answer) -> None:
     formula = re.compile(FORMULA_START)
-    is_text = [kind.id in ("varchar", "enum") for kind in answer.types]
-    yield _csv_lines([answer.columns])
-    text = _as_text(answer)
-    while rows := text.fetchmany(_ROWS_AT_ONCE):
-        pairs = (zip(row, is_text, strict=True) for row in rows)
-        yield _csv_lines([[f"'{c}" if guard and c and formula.match(c) else c for c, guard in row] for row in pairs])
+    text_columns = [column for column, kind in enumerate(answer.types) if kind.id in ("varchar", "enum")]
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(answer.columns)
+    for row in map(list, _as_text(answer).iter_rows()):
+        for column in text_columns:
+            row[column] = row[column] and formula.sub(r"'\g<0>", row[column])
+        writer.writerow(row)
 
 
-def _csv_lines(rows: list[list[str]]) -> str:
-    lines = io.StringIO()
-    csv.writer(lines, lineterminator="\n").writerows(rows)
-    return lines.getvalue()
+def _print_json(answer: Answer) -> None:
+    print("[", end="")
+    for number, (row,) in enumerate(answer.set_alias("whole_row").select("to_json(whole_row)").iter_rows()):
+        print("," if number else "", row, sep="\n", end="")
+    print("\n]")
 
 
-def _json(answer: duckdb.DuckDBPyRelation) -> Iterator[str]:
-    objects = answer.set_alias("bunrui_row").select("to_json(bunrui_row)")
-    separator = "\n"
-    yield "["
-    while rows := objects.fetchmany(_ROWS_AT_ONCE):
-        yield separator + ",\n".join(row for (row,) in rows)
-        separator = ",\n"
-    yield "\n]\n"
-
-
-def _as_text(answer: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+def _as_text(answer: Answer) -> Answer:
     return answer.select("columns(*)::varchar")

@@ -8,6 +8,8 @@ from ..lake.snapshot import FORMAT, current_snapshot, lake_root
 from ..lake.views import connect, count
 from .layout import Report, Table
 
+_HEADINGS = ("Scheme", "Version", "Method", "Built (UTC)", "Applications", "Categories", "Acc@1", "MAP", "Files since")
+
 
 def status(lake: Path | None = None) -> Report:
     snapshot = current_snapshot(lake_root(lake))
@@ -16,8 +18,7 @@ def status(lake: Path | None = None) -> Report:
         [(ingested, classified)] = db.execute(documents).fetchall()
         files, rejects = count(db, "imports"), count(db, "rejects")
         manuals = db.execute("select manual, count(*) from manuals group by manual order by manual").fetchall()
-        live = db.sql(model("live_versions"))
-        versions = Table(live.columns, live.fetchall())
+        versions = Table(_HEADINGS, db.execute(model("live_versions")).fetchall())
     return Report(
         f"Lake {snapshot.root} (format {FORMAT}, snapshot {snapshot.number})",
         [

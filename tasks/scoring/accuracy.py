@@ -1,5 +1,6 @@
 """How good a ranking is."""
 
+import numpy as np
 import polars as pl
 
 from ...sql import model, over
@@ -12,9 +13,13 @@ BASELINE = "baseline"
 
 def measure(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
     """(level, metric, n, value, documents), for the levels and documents that `truth` has."""
-    db.register("measured", ranked).register("expected", truth)
-    query = over(model("accuracy"), ranked="from measured", truth="from expected")
-    return fetch(db, query, depth=DEPTH)
+    return _from_document_accuracy(db, model("accuracy"), ranked, truth)
+
+
+def average_precisions(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> np.ndarray:
+    """For one level, in order of document. Rounded, so that the order of a parallel sum never decides a tie."""
+    query = "select round(average_precision, 9) from document_accuracy where n = $depth order by document"
+    return _from_document_accuracy(db, query, ranked, truth).to_series().to_numpy()
 
 
 def beside_baseline(
@@ -30,3 +35,9 @@ def record_accuracy(run: Run, figures: pl.DataFrame | None, scheme: str, sample:
     if figures is not None:
         origin = {"run_id": run.id, "version": version, "scheme": scheme, "sample": sample}
         run.write("accuracy", figures.with_columns(**{name: pl.lit(value) for name, value in origin.items()}))
+
+
+def _from_document_accuracy(db: Database, query: str, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
+    db.register("measured", ranked).register("expected", truth)
+    steps = {"ranked": "from measured", "truth": "from expected", "document_accuracy": model("document_accuracy")}
+    return fetch(db, over(query, **steps), depth=DEPTH)

@@ -1,0 +1,29 @@
+# Deployments for a Prefect installation that has bunrui installed beside its worker. See docs/prefect.md.
+name: bunrui
+
+definitions:
+  work_pool: &work_pool
+    name: bunrui
+
+# The code comes from the installed package, so there is nothing to build, push or pull.
+pull: []
+
+deployments:
+  - name: ingest
+    entrypoint: bunrui.flows.ingest.ingest
+    work_pool: *work_pool
+  - name: manual
+    entrypoint: bunrui.flows.manual.manual
+    work_pool: *work_pool
+  - name: rebuild
+    entrypoint: bunrui.flows.rebuild.rebuild
+    work_pool: *work_pool
+  - name: evaluate
+    entrypoint: bunrui.flows.evaluate.evaluate
+    work_pool: *work_pool
+  - name: classify
+    entrypoint: bunrui.flows.classify.classify
+    work_pool: *work_pool
+  - name: demo
+    entrypoint: bunrui.flows.demo.demo
+    work_pool: *work_pool

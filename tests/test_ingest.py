@@ -1,0 +1,62 @@
+import zipfile
+from pathlib import Path
+
+from bunrui.flows.ingest import ingest
+from samples import TRAINING, ask, row, st36, st36_claims, table_text, write_table
+
+
+def test_files_are_known_by_content_and_a_bad_one_stops_nothing(bunrui, lake):
+    Path("in").mkdir()
+    Path("in/table.xml").write_text(table_text(TRAINING[:2]), "utf-8")
+    Path("in/gazette.csv").write_text(st36(), "utf-8")
+    Path("in/error.xml").write_text("<html><title>502</title></html>")
+    with zipfile.ZipFile("in/more.zip", "w") as archive:
+        archive.writestr("export.csv", table_text(TRAINING[2:3]))
+
+    outcome = bunrui("ingest", "in")
+
+    assert outcome.err == f"Creating a lake at {lake}\n"
+    assert "Read 4 records from 4 files, with 1 reject." in outcome.out
+    assert ask(lake, "select count(*) from documents") == [(4,)]
+    assert ask(lake, "select place, reason from rejects") == [
+        (str(Path("in/error.xml")), "it is a web page, not a gazette: '502'")
+    ]
+
+
+def test_ingesting_again_changes_nothing(bunrui, trained):
+    before = {path: path.read_bytes() for path in trained.rglob("*") if path.is_file()}
+    assert "Passed over 1 file" in bunrui("ingest", write_table("renamed.csv", TRAINING)).out
+    assert {path: path.read_bytes() for path in trained.rglob("*") if path.is_file()} == before
+
+
+def test_a_later_row_updates_a_gazette_but_leaves_its_claims(bunrui, lake):
+    Path("gazette.xml").write_text(st36(body=st36_claims("樹脂を含む電極。")), "utf-8")
+    bunrui("ingest", "gazette.xml")
+    later = write_table("later.csv", [row(28455, "B60T8/17", 公知日="")])
+    assert "0 new and 1 updated" in bunrui("ingest", later).out
+
+    assert ask(lake, "select title, claims, fi from documents") == [
+        ("車両のブレーキ", ["樹脂を含む電極。"], ["B60T8/17"])
+    ]
+    assert dict(ask(lake, "select keyword, weight from keywords")) == {"車両": 3, "ブレーキ": 3, "樹脂": 2, "電極": 5}
+
+
+def test_nothing_readable_fails_and_keeps_the_reason(bunrui, lake):
+    Path("empty.csv").touch()
+    for _ in range(2):
+        assert "the file is empty" in bunrui("ingest", "empty.csv", status=1).err
+    assert ask(lake, "select reason from rejects") == [("the file is empty",)]
+
+
+def test_a_missing_path_is_named(bunrui):
+    assert "absent.csv does not exist" in bunrui("ingest", "absent.csv", status=1).err
+
+
+def test_the_flow_runs_from_python_over_many_partitions(lake, monkeypatch):
+    monkeypatch.setattr("bunrui.tasks.ingest.imports.PARTITION_BYTES", 1)
+    monkeypatch.setattr("bunrui.tasks.keywords.store.PARTITION_CHARACTERS", 1)
+    monkeypatch.setattr("bunrui.tasks.keywords.store._ROWS_AT_ONCE", 1)
+    imported = ingest([str(write_table(f"{n}.csv", TRAINING[n : n + 1])) for n in range(4)], lake)
+    assert (imported.records, imported.rejects) == (4, [])
+    assert len(list((lake / "terms").iterdir())) == 4
+    assert ask(lake, "select count(distinct doc_id) from keywords") == [(4,)]

@@ -1,0 +1,71 @@
+from pathlib import Path
+
+from bunrui.tasks.manuals.themes import parse_coverage
+from samples import TRAINING, ask, write_table
+
+THEMES = """テーマコード表,,,,,
+"テーマ
+コード","解析
+停止",種別,テーマ名,FIカバー範囲,改正情報（メンテ内容等）
+5H050,,F,電池の電極及び活物質   ,H01M4/00-4/62,
+3D246,,F,ブレーキシステム（制動力調整 ）,B60T7/12-8/96,
+5H014,○,F,電池の電極,(H01M4/00-4/62 ),5H050に統合
+5B999,,,,,
+"""
+IPC = """,記号,ドット,タイトル
+,H01M,,電池（電解Ｃ２５）［２］
+,＜注＞,,このサブクラスは一次電池を包含する。
+,H01M   4/00,,電極
+,H01M   4/02,・,活物質からなる電極
+,H01M   4/04,・・,製造方法
+,H01M   4/86,・,触媒をもつ電極
+"""
+
+
+def test_coverage_carries_the_subclass_over():
+    assert parse_coverage("A01F12/46;12/50-12/50@Z;A01G1/00-A01H3/00") == [
+        "A01F12/46",
+        "A01F12/50-A01F12/50@Z",
+        "A01G1/00-A01H3/00",
+    ]
+
+
+def test_the_theme_table_names_themes_and_gives_them_to_tables_that_have_none(bunrui, lake):
+    Path("themes.csv").write_text(THEMES, "utf-8")
+    bunrui("ingest", write_table("training.csv", TRAINING[:4]))
+    assert "has 4 codes, 1 of them retired" in bunrui("manual", "theme", "themes.csv").out
+
+    assert ask(lake, "select doc_id, category, origin from labels where scheme = 'theme' order by 1") == [
+        ("JP2020000001A", "5H050", "derived"),
+        ("JP2020000003A", "3D246", "derived"),
+    ]
+    assert ask(lake, "select title, parent from categories where category = '3D246'") == [
+        ("ブレーキシステム（制動力調整）", "3D")
+    ]
+
+
+def test_the_ipc_manual_serves_the_fi_schemes(bunrui, lake):
+    Path("ipc.csv").write_text(IPC, "utf-8")
+    bunrui("manual", "ipc-subgroup", "ipc.csv")
+    assert ask(lake, "select category, parent, title from categories where scheme = 'fi-subgroup' order by 1") == [
+        ("H01M", None, "電池"),
+        ("H01M4/00", "H01M", "電極"),
+        ("H01M4/02", "H01M4/00", "活物質からなる電極"),
+        ("H01M4/04", "H01M4/02", "製造方法"),
+        ("H01M4/86", "H01M4/00", "触媒をもつ電極"),
+    ]
+
+
+def test_a_manual_alone_classifies(bunrui):
+    Path("themes.csv").write_text(THEMES, "utf-8")
+    bunrui("manual", "theme", "themes.csv")
+    assert "Measuring accuracy takes 10 labelled applications, and there are 0" in bunrui("rebuild").out
+    suggested = bunrui("suggest", "活物質を含む電極").out
+    assert "1  5H050" in suggested
+    assert "5H014" not in suggested
+
+
+def test_the_wrong_kind_of_manual_is_named(bunrui):
+    Path("ipc.csv").write_text(IPC, "utf-8")
+    assert "not a theme table" in bunrui("manual", "theme", "ipc.csv", status=1).err
+    assert "learned from documents alone" in bunrui("manual", "fterm", "ipc.csv", status=1).err

@@ -1,0 +1,63 @@
+"""Real gazettes, exports and manuals, found through BUNRUI_REAL_DATA."""
+
+import pytest
+from bunrui.flows.evaluate import evaluate
+from bunrui.flows.ingest import ingest
+from bunrui.flows.manual import manual
+from samples import ask
+
+
+@pytest.fixture(scope="module")
+def gazettes(real_data, tmp_path_factory):
+    lake = tmp_path_factory.mktemp("gazettes")
+    ingest([real_data / "gazettes" / folder for folder in ("xml-st36", "xml-st96", "not-a-gazette")], lake)
+    return lake
+
+
+def test_every_xml_gazette_is_read_and_the_web_page_is_not(gazettes, real_data):
+    folders = {path.name for path in (real_data / "gazettes").glob("xml-*/*")}
+    assert len(folders) == 161
+    assert {doc_id for (doc_id,) in ask(gazettes, "select doc_id from documents")} == folders
+    assert ask(gazettes, "select reason from rejects") == [("it is a web page, not a gazette: '502 Proxy Error'",)]
+
+
+def test_every_gazette_has_its_fields(gazettes):
+    incomplete = "title is null or published is null or application_id is null or claims = [] or fi = [] or ipc = []"
+    assert ask(gazettes, f"select doc_id from documents where {incomplete}") == []
+    assert ask(gazettes, "select doc_id from documents where claims::text ilike '%.tif%'") == []
+    assert ask(gazettes, "select len(claims) from documents where doc_id = 'JP2018084845A'") == [(13,)]
+
+
+def test_the_rules_find_their_patterns(gazettes):
+    meeting = "select count(distinct doc_id) from terms where rules & {} > 0"
+    [(ending,)], [(feature,)], [(topic,)] = (ask(gazettes, meeting.format(bits)) for bits in (3, 4, 32))
+    assert ending >= 150
+    assert feature >= 85
+    assert topic >= 140
+
+
+def test_every_export_is_read(real_data, lake):
+    imported = ingest([real_data / "jplatpat"], lake)
+    assert (imported.records, imported.rejects) == (7405, [])
+    assert ask(lake, "select count(*) from documents where regexp_matches(abstract, '<BR>|【選択図】|^null$')") == [
+        (0,)
+    ]
+
+
+def test_the_method_beats_reading_nothing(real_data, lake):
+    ingest([real_data / "jplatpat" / "robots"], lake)
+    figures = dict(evaluate().accuracy.filter(level="detailed", metric="map").select("ranker", "value").rows())
+    assert figures["paper"] > figures["baseline"] + 0.05
+
+
+@pytest.mark.parametrize(
+    ("scheme", "name", "records"),
+    [
+        ("theme", "theme-codes-2018.xls", 3323),
+        ("theme", "theme-codes-saved-from-excel.csv", 3381),
+        ("ipc", "ipc-2018.zip", 74696),
+    ],
+)
+def test_the_manuals_are_read_as_they_are(real_data, lake, scheme, name, records):
+    imported = manual(scheme, [real_data / "manuals" / name], lake)
+    assert (imported.records, imported.rejects) == (records, [])
