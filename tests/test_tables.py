@@ -1,4 +1,5 @@
 import io
+import unicodedata
 
 import polars as pl
 import pytest
@@ -76,12 +77,13 @@ def test_a_table_without_text_is_refused():
         CLEAN.replace("\r\n", "\n\n,,,,,\n"),
         CLEAN.replace("FI", " ｆｉ "),
         CLEAN.replace("2020/01/0", "令和2年1月").replace("月2,", "月2日,"),
+        unicodedata.normalize("NFD", CLEAN),
         CLEAN.encode("cp932"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-8-sig"),
         as_workbook(TRAINING[:3]),
     ],
-    ids=["tabs", "semicolons", "title", "empty rows", "heading", "dates", "cp932", "utf-16", "bom", "xlsx"],
+    ids=["tabs", "semicolons", "title", "empty rows", "heading", "dates", "nfd", "cp932", "utf-16", "bom", "xlsx"],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
     assert without_places(content) == without_places(CLEAN)

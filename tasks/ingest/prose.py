@@ -1,6 +1,7 @@
 """A document's text, without what the gazette's layout or the export added to it."""
 
 import re
+import unicodedata
 
 _LINE_BREAK_TAG = re.compile("<[Bb][Rr] ?/?>")
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ufeff]")
@@ -13,7 +14,8 @@ def tidy(text: str) -> str:
     text = _LINE_BREAK_TAG.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     # The two generations of gazettes spell the dash differently, and NFKC does not unify them.
     text = _CONTROLS.sub(" ", text).replace("\u2212", "\uff0d").strip()
-    return "" if is_blank(text) else text
+    # A Mac may store ガ as カ and a mark, which would cut the word in two.
+    return "" if is_blank(text) else unicodedata.normalize("NFC", text)
 
 
 def is_blank(cell: str) -> bool:

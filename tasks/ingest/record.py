@@ -81,13 +81,13 @@ class Recorder:
         }
 
     def _doc_id(self, found: Found, text_id: int) -> str:
-        if known := publication_id(found.qualified_number or found.number):
+        number = prose.tidy(found.number)
+        if known := publication_id(found.qualified_number or number):
             return known
         by_text = f"text-{text_id % 2**64:016x}"
-        if is_placeholder(found.number):
+        if is_placeholder(number):
             return by_text
         # Only an official number proves that two different texts are copies of one document.
-        number = prose.tidy(found.number)
         return number if self._texts_by_own_number.setdefault(number, text_id) == text_id else f"{number}-{by_text}"
 
 

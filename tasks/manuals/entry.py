@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..digests import digest
 from ..errors import UnreadableError
+from ..ingest.prose import tidy
 from ..ingest.record import Reject, Row
 from ..ingest.sheets import Aliases, Cells, read_sheets
 from ..ingest.sources import Source
@@ -26,4 +27,4 @@ def entry(code: str, title: str, wording: str, **details: object) -> Row:
 
 
 def unpadded(cell: str) -> str:
-    return re.sub(r" (?=[)）])", "", " ".join(cell.split()))
+    return re.sub(r" (?=[)）])", "", " ".join(tidy(cell).split()))
