@@ -43,13 +43,15 @@ class Lexicon:
         morphemes = _spans(self._morphology.morphemes(strings), is_latin)
         latin = morphemes.filter("joins").group_by("span").agg(whole=surface.str.join())
         is_noun = pl.col("joins") | surface.str.contains(_KATAKANA_WORD)
+        # Sudachi respells lone kanji by their readings, and so makes 入り玉 of 入球.
+        is_lone_kanji = surface.str.contains(r"^\p{Han}$") & (kind != "verb")
         return (
             morphemes.filter(pl.col("span").is_first_distinct())
             .join(latin, on="span", how="left", maintain_order="left")
             .select(
                 "index",
                 surface=pl.coalesce("whole", surface),
-                form=pl.coalesce("whole", form),
+                form=pl.coalesce("whole", pl.when(is_lone_kanji).then(surface), form),
                 kind=pl.when(is_noun).then(pl.lit("noun", KIND)).otherwise(kind),
             )
         )

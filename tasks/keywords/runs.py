@@ -31,7 +31,7 @@ _RUN = "|".join(
 # These begin with a kanji, which would otherwise join the noun before them.
 _CONJUNCTIONS = ["及び", "並びに", "又は", "若しくは", "或いは", "且つ", "乃至"]
 # These follow a verb, and cut in two would read as nouns: よ|うに.
-_FORMAL_NOUNS = ["よう", "こと", "ため"]
+_FORMAL_NOUNS = ["よう", "こと", "ため", "もの"]
 
 
 def find_runs(text: pl.Expr) -> pl.Expr:

@@ -1,0 +1,42 @@
+"""The docs' examples run, and their tables say what the code does."""
+
+import re
+from pathlib import Path
+
+from bunrui.tasks.ingest.table import ALIASES
+from bunrui.tasks.paper.settings import DEFAULTS, LADDERS
+from samples import TRAINING, ask, row, write_table
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def page(name):
+    return (DOCS / f"{name}.md").read_text("utf-8")
+
+
+def examples(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_python_and_sql_examples(lake):
+    write_table("past.csv", TRAINING)
+    write_table("new.csv", [row(99, "B60T8/17")])
+    [script] = examples("commands", "python")
+    exec(script, {})
+    marks, proposals = (sql.replace("'theme'", "'fi-subgroup'") for sql in examples("lake", "sql"))
+    assert "ブレーキ" in [keyword for keyword, *_ in ask(lake, marks.replace("0A001", "B60T8/17"))]
+    assert [found[:3] for found in ask(lake, proposals)] == [("JP2020000099A", "車両のブレーキ", "B60T8/17")]
+
+
+def test_each_view_lists_its_columns(trained):
+    rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| (`.*) \|$", page("lake"), re.MULTILINE)
+    assert len(rows) == 12
+    for view, cell in rows:
+        listed = ", ".join(re.findall("`(.*?)`", cell)).split(", ")
+        assert listed == [name for name, *_ in ask(trained, f"describe {view}")]
+
+
+def test_every_heading_and_setting_is_listed():
+    assert [name for names in ALIASES.values() for name in names if name not in page("inputs")] == []
+    for name, ladder in LADDERS["detailed"].items():
+        assert f"| `{name}` | {DEFAULTS[name]} | {', '.join(map(str, ladder))} |".lower() in page("method")
