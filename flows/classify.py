@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from ..tasks.ingest.purposes import CLASSIFY
+from ..tasks.ingest.sources import find_files
 from ..tasks.knowledge.versions import version_to_classify_with
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
@@ -19,9 +20,11 @@ def classify(
     """Rank categories for new documents, and report accuracy where they have labels."""
     check_top(top)
     check_destination(out)
-    with open_run(lake_root(lake), "classify") as run:
+    root = lake_root(lake)
+    files = find_files(paths, root)
+    with open_run(root, "classify") as run:
         version = version_to_classify_with(run.snapshot, scheme)
-        imports = read_files(run, paths, CLASSIFY)
+        imports = read_files(run, files, CLASSIFY)
         import_ids = [read.import_id for read in imports]
         analyse(run, import_ids)
         with run.connect() as db:

@@ -68,8 +68,6 @@ def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow
 
     if not os.getenv("PREFECT_API_URL"):
         embedded_server()  # starts while Prefect is being imported here
-    # A failure reaches the terminal once, as an exception. A configured server still gets the logs.
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     return getattr(import_module(f".{name}", __package__), name)(**vars(options))
 
 

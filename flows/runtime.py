@@ -1,5 +1,6 @@
 """How flows and tasks run: where, how many at once, and what the terminal shows meanwhile."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -30,7 +31,7 @@ class ServedFlow(Flow[P, R]):
     """A flow that brings its own server when none is configured."""
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:  # pyright: ignore[reportIncompatibleMethodOverride]
-        with _server():
+        with _logs_off_the_terminal(), _server():
             return super().__call__(*args, **kwargs)
 
 
@@ -66,6 +67,19 @@ def _progress(description: str) -> Iterator[Progress]:
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         progress.add_task(description, total=None)
         yield progress
+
+
+@contextmanager
+def _logs_off_the_terminal() -> Iterator[None]:
+    """A failure shows once, as an exception. A configured server still gets the logs."""
+    logger, sink = logging.getLogger("prefect"), logging.NullHandler()
+    propagated, logger.propagate = logger.propagate, False
+    logger.addHandler(sink)
+    try:
+        yield
+    finally:
+        logger.removeHandler(sink)
+        logger.propagate = propagated
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import atexit
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,10 +19,14 @@ class EmbeddedServer:
     def __init__(self) -> None:
         self.credentials = f"bunrui:{secrets.token_urlsafe()}"
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+        # An empty home and working folder keep the user's profiles and prefect.toml from applying.
+        self._home = tempfile.mkdtemp(prefix="bunrui-prefect-")
+        environment |= {"PREFECT_HOME": self._home, "PREFECT_SERVER_API_AUTH_STRING": self.credentials}
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed by stop
         self._process = subprocess.Popen(
             [sys.executable, "-P", Path(__file__).with_name("server_process.py")],
-            env=environment | {"DO_NOT_TRACK": "1", "PREFECT_SERVER_API_AUTH_STRING": self.credentials},
+            cwd=self._home,
+            env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -39,8 +44,10 @@ class EmbeddedServer:
         raise BunruiError(f"The embedded Prefect server did not start. {last_line}")
 
     def stop(self) -> None:
+        self._process.kill()
         self._process.communicate()
         self._errors.close()
+        shutil.rmtree(self._home, ignore_errors=True)
 
 
 @cache

@@ -10,10 +10,11 @@ import os
 import shutil
 import socket
 import sys
-import tempfile
 import threading
+from contextlib import suppress
 
 SETTINGS = {
+    "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_SERVER_API_MAX_PARAMETER_SIZE": "0",
     "PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///:memory:",
@@ -23,15 +24,15 @@ SETTINGS = {
 }
 
 
-def exit_with_parent(home: str) -> None:
-    # Not sys.stdin: on Windows, a thread that waits there can stall the import of a native module.
-    os.read(0, 1)
+def exit_with_parent() -> None:
+    """For a parent that was killed, and so could not stop this."""
+    sys.stdin.read()
     os.chdir(os.pardir)
-    shutil.rmtree(home, ignore_errors=True)
+    shutil.rmtree(os.environ["PREFECT_HOME"], ignore_errors=True)
     os._exit(0)
 
 
-async def serve(home: str) -> None:
+async def serve() -> None:
     gc.disable()  # importing makes millions of objects and little garbage
     import uvicorn
     from prefect.server.api.server import create_app
@@ -50,15 +51,14 @@ async def serve(home: str) -> None:
     gc.enable()
 
     listener = socket.create_server(("127.0.0.1", 0))
-    threading.Thread(target=exit_with_parent, args=[home], daemon=True).start()
-    print(listener.getsockname()[1], flush=True)
+    # Not before the imports: on Windows, a thread that waits on standard input stalls those of native modules.
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    with suppress(BrokenPipeError):
+        print(listener.getsockname()[1], flush=True)
     sys.stdout = sys.stderr  # nobody reads the pipe from here on
     await server.serve([listener])
 
 
 if __name__ == "__main__":
-    # An empty home and working folder keep the user's profiles and prefect.toml from applying.
-    with tempfile.TemporaryDirectory(prefix="bunrui-prefect-") as folder:
-        os.chdir(folder)
-        os.environ.update(SETTINGS, PREFECT_HOME=folder)
-        asyncio.run(serve(folder))
+    os.environ.update(SETTINGS)
+    asyncio.run(serve())

@@ -5,7 +5,6 @@ from itertools import chain
 from pathlib import Path
 
 from ..tasks.ingest.imports import Import, Purpose, partition_imports, plan_imports, read_partition, record_imports
-from ..tasks.ingest.sources import find_files
 from ..tasks.keywords.analyser import Analyser
 from ..tasks.keywords.configuration import Configuration
 from ..tasks.keywords.store import analyse_partition, discard_stale_analysis, find_pending, pending_partitions
@@ -17,8 +16,8 @@ from ..tasks.report.knowledge import Evaluation, record_evaluation
 from .runtime import in_parallel, step
 
 
-def read_files(run: Run, paths: list[Path], purpose: Purpose) -> list[Import]:
-    planned = step("Finding files", plan_imports, run, find_files(paths, run.snapshot.root), purpose)
+def read_files(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
+    planned = step("Recognising files", plan_imports, run, files, purpose)
     partitions = in_parallel("Reading files", read_partition, partition_imports(planned), purpose, run.staging)
     imports = record_imports(run, planned, partitions, purpose)
     refuse_if_unreadable(run, imports)

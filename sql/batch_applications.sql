@@ -9,6 +9,7 @@ publications as (
     select
         application,
         text_id,
+        is_official,
         unnest(doc_ids) as doc_id
     from applications
 ),
@@ -17,12 +18,9 @@ seen as (
     select application from publications
     where
         application in (select learned.application from learned)
+        or application in (select learned.doc_id from learned)
         or doc_id in (select learned.doc_id from learned)
-        or (
-            application = doc_id
-            and not regexp_matches(doc_id, '^(JP|WO)')
-            and text_id in (select learned.text_id from learned)
-        )
+        or (not is_official and text_id in (select learned.text_id from learned))
 )
 
 select

@@ -1,8 +1,18 @@
-"""Stable names for text, so that it is analysed once however many documents have it."""
+"""Stable names for content, so that a text is analysed once and a file is known again."""
 
-from hashlib import sha1
+import hashlib
+from pathlib import Path
 
 
 def digest(field: str, text: str) -> int:
     """64 bits, signed to fit a BIGINT. The field is mixed in because the rules treat each field differently."""
-    return int.from_bytes(sha1(f"{field}:{text}".encode(), usedforsecurity=False).digest()[:8], signed=True)
+    return int.from_bytes(hashlib.sha1(f"{field}:{text}".encode(), usedforsecurity=False).digest()[:8], signed=True)
+
+
+def file_digest(path: Path) -> str | None:
+    """None for a file that cannot be opened, which whoever reads it will report."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None

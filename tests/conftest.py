@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("PREFECT_") or name == "BUNRUI_LAKE"]:
     del os.environ[name]
 _prefect_home = tempfile.TemporaryDirectory()
-os.environ |= {"PREFECT_HOME": _prefect_home.name, "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL"}
+os.environ["PREFECT_HOME"] = _prefect_home.name
 
 _REAL_DATA = Path(os.environ["BUNRUI_REAL_DATA"]).resolve() if os.getenv("BUNRUI_REAL_DATA") else None
 

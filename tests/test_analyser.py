@@ -57,6 +57,8 @@ def terms(analyser, title):
         ("基板10aと電極S1", {"基板", "電極", "電極s1"}),
         ("入球", {"入", "球", "入球"}),
         ("樹脂組成物であるもの", {"樹脂", "組成", "樹脂組成物"}),
+        ("第一電極", {"電極"}),
+        ("膜ろ過", {"膜", "濾過", "膜濾過"}),
         ("回るようにする", {"回る"}),
         ("ねじとばね", {"螺子", "ばね"}),
         ("本発明は請求項に記載の方法", set()),
@@ -64,6 +66,27 @@ def terms(analyser, title):
 )
 def test_terms(analyser, text, expected):
     assert terms(analyser, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "compound"),
+    [
+        ("二次電池", "二次電池"),
+        ("２次電池", "二次電池"),
+        ("四輪駆動車", "四輪駆動車"),
+        ("３Ｄプリンタ", "3dプリンター"),
+        ("5G基地局", "5g基地局"),
+    ],
+)
+def test_a_numeral_stays_in_its_compound(analyser, text, compound):
+    assert compound in terms(analyser, text)
+
+
+def test_a_full_memory_is_started_afresh(analyser, tmp_path, monkeypatch):
+    monkeypatch.setattr("bunrui.tasks.keywords.analyser.MOST_RUNS_REMEMBERED", 1)
+    forgetful = Analyser(Configuration.of(tmp_path))
+    for title in ("電池の電極", "車両の電極", "電池"):
+        assert terms(forgetful, title) == terms(analyser, title)
 
 
 def test_a_term_is_stored_for_each_field_with_its_count_and_rules(analyser):

@@ -1,3 +1,4 @@
+import io
 from pathlib import Path
 
 import polars as pl
@@ -35,7 +36,7 @@ def test_a_classified_file_can_be_ingested_later(bunrui, trained):
 
 
 def test_an_overlapping_batch_is_scored_on_its_unseen_part(trained):
-    grant = TRAINING[1] | {"文献番号": "特許7000001"}
+    grant = TRAINING[1] | {"文献番号": "特許7000001", "出願番号": "", "公開番号": TRAINING[1]["文献番号"]}
     classified = classify([write_table("batch.csv", [TRAINING[0], grant, NEW[0], NEW[1] | {"FI": "A01B1/00"}])], top=1)
     assert "learned from 2 of the batch's 4 labelled applications. Accuracy on the 2 unseen" in str(classified.report)
     at_1 = classified.accuracy.filter(level="detailed", ranker="paper", metric="accuracy", n=1)
@@ -83,7 +84,9 @@ def test_an_earlier_result_is_replaced_unless_it_is_open_or_has_been_added_to(tr
 
     Path("~$result.csv").touch()
     assert classify([batch], out="result.csv").written.name == "result-2.csv"
-    write_table("result-2.csv", [result | {"判断": "○"} for result in read_results("result-2.csv")])
+    write_table(
+        "result-2.csv", [{"category": result["category"], "判断": "○"} for result in read_results("result-2.csv")]
+    )
     assert classify([batch], out="result-2.csv").written.name == "result-2-2.csv"
     assert read_results("result-2.csv")[0]["判断"] == "○"
 
@@ -122,3 +125,30 @@ def test_suggest_agrees_with_classify_and_stores_nothing(trained):
 def test_suggest_does_not_take_a_mistyped_file_name_for_text(bunrui, trained):
     assert "cannot be opened" in bunrui("suggest", "電池.txt", status=1).err
     assert "several documents" in bunrui("suggest", write_table("batch.csv", NEW), status=1).err
+
+
+def test_a_home_made_number_that_two_files_use_for_different_texts_is_refused(bunrui, trained):
+    files = [write_table(f"{n}.csv", [NEW[n] | {"文献番号": "案1"}]) for n in range(2)]
+    assert "'案1' stands for different texts, in 0.csv, line 2 and 1.csv" in bunrui("classify", *files, status=1).err
+
+
+def test_suggest_reads_standard_input_like_a_file(trained, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(st36().encode())))
+    assert suggest("-").title == "電池の電極"
+
+
+@pytest.mark.parametrize("body", ["【課題を解決するための手段】水素", "【発明を実施するための形態】水素"])
+def test_a_draft_with_no_claims_yet_is_read_beyond_its_title(trained, body):
+    assert suggest(f"【発明の名称】装置{body}").keywords.rows() == [("水素", 3), ("装置", 3)]
+
+
+def test_rows_without_numbers_are_told_apart_by_their_place(trained):
+    results = classify([write_table("batch.csv", [{"発明の名称": "燃料電池"}] * 2)], top=1).results
+    assert results.select("place", "category").rows() == [(f"batch.csv, line {n}", "H01M8/10") for n in (2, 3)]
+
+
+def test_a_result_that_someone_has_corrected_is_kept(trained):
+    batch = write_table("batch.csv", NEW)
+    written = classify([batch], out="result.csv").written
+    written.write_bytes(written.read_bytes().replace(b"H01M4/02", b"H01M4/04"))
+    assert classify([batch], out="result.csv").written.name == "result-2.csv"

@@ -30,9 +30,8 @@ def process(*arguments, **environment):
     """Runs a command as its own process, and lists the packages that it loaded."""
     script = "import sys, atexit; from bunrui.flows.cli import main; "
     script += "atexit.register(lambda: open('loaded', 'w').write(' '.join(sys.modules))); sys.exit(main())"
-    clean = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_LOGGING")}
     command = [sys.executable, "-c", script, *arguments]
-    done = subprocess.run(command, env=clean | environment, capture_output=True, encoding="utf-8", check=False)
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, encoding="utf-8", check=False)
     return done, set(Path("loaded").read_text().split())
 
 
@@ -50,8 +49,9 @@ def test_the_demo_keeps_out_of_a_real_lake(bunrui, trained):
     assert "lake in use" in bunrui("demo", "--lake", trained, status=1).err
 
 
-def test_a_failed_flow_prints_one_line(trained):
-    done, _ = process("rebuild", "--scheme", "theme")
+def test_a_failed_flow_prints_one_line_and_needs_no_proxy(trained):
+    done, _ = process("rebuild", "--scheme", "theme", ALL_PROXY="socks5://proxy.invalid")
+    assert "nothing to learn" in done.stderr
     assert (done.returncode, done.stderr.count("\n"), done.stdout) == (1, 1, "")
 
 
@@ -113,6 +113,7 @@ def test_query_formats(bunrui, trained):
         "電池の電極  2020-01-02  [H01M4/02]  -1  =1",
     ]
     assert json.loads(bunrui("query", "from rejects", "--format", "json").out) == []
+    assert json.loads(bunrui("query", "select 0 / 0 as x", "--format", "json").out) == [{"x": None}]
     assert "nowhere" in bunrui("query", "from nowhere", status=1).err
 
 

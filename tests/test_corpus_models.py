@@ -14,12 +14,12 @@ def test_an_application_counts_once_and_its_richest_publication_speaks_for_it():
         {"scheme": "theme"},
         documents=(
             "doc_id text, application_id text, text_id int, published date, filed date, "
-            "has_claims bool, is_ingested bool",
+            "has_claims bool, is_ingested bool, is_official bool, first_publication text",
             [
-                ("A", "app", 1, "2020-01-01", None, False, True),
-                ("B", "app", 2, "2022-01-01", None, True, True),
-                ("blank", None, 0, None, "2019-01-01", False, True),
-                ("unlabelled", None, 1, None, None, False, True),
+                ("A", "app", 1, "2020-01-01", None, False, True, True, None),
+                ("B", None, 2, "2022-01-01", None, True, True, True, "A"),
+                ("blank", None, 0, None, "2019-01-01", False, True, False, None),
+                ("unlabelled", None, 1, None, None, False, True, False, None),
             ],
         ),
         labels=(
@@ -29,8 +29,8 @@ def test_an_application_counts_once_and_its_richest_publication_speaks_for_it():
         stored_texts=("text_id int, keywords int", [(0, 0), (1, 50), (2, 30)]),
     )
     assert sorted((*row[:-1], sorted(row[-1])) for row in rows) == [
-        ("app", "B", 2, True, date(2020, 1, 1), ["x", "y"], ["A", "B"]),
-        ("blank", "blank", 0, False, date(2019, 1, 1), ["x"], ["blank"]),
+        ("app", "B", 2, True, True, date(2020, 1, 1), ["x", "y"], ["A", "B"]),
+        ("blank", "blank", 0, False, False, date(2019, 1, 1), ["x"], ["blank"]),
     ]
 
 
@@ -132,6 +132,7 @@ def test_a_batch_application_is_seen_by_its_number_its_publication_or_else_its_t
     batch = {
         "same application": ("app1", "JP1B", 5),
         "same publication": ("JP2A", "JP2A", 6),
+        "grant of a learned publication": ("JP1A", "JP7B", 7),
         "same text, no number": ("row 3", "row 3", 1),
         "same text, other application": ("app4", "JP4A", 1),
         "learned by another version": ("app9", "JP9A", 9),
@@ -140,15 +141,18 @@ def test_a_batch_application_is_seen_by_its_number_its_publication_or_else_its_t
         "batch_applications",
         {"version": 2},
         applications=(
-            "application text, doc_id text, text_id int, doc_ids text[], categories text",
-            [(application, doc_id, text, [doc_id], case) for case, (application, doc_id, text) in batch.items()],
+            "application text, doc_id text, text_id int, doc_ids text[], categories text, is_official bool",
+            [
+                (application, doc_id, text, [doc_id], case, "JP" in doc_id)
+                for case, (application, doc_id, text) in batch.items()
+            ],
         ),
         stored_learned=(
             "version int, doc_id text, application text, text_id int",
             [(2, "JP1A", "app1", 1), (2, "JP2A", "app2", 2), (1, "JP9A", "app9", 9)],
         ),
     )
-    assert {case for _, case, is_seen in rows if is_seen} == set(list(batch)[:3])
+    assert {case for _, case, is_seen in rows if is_seen} == set(list(batch)[:4])
 
 
 def test_pending_texts_lists_each_new_text_once():
@@ -195,3 +199,17 @@ def test_live_versions_shows_held_out_accuracy_and_what_came_since():
         ),
     )
     assert rows == [("theme", 2, "paper", "2027-01-02 03:04", 9, 3, "50.0%", "25.0%", 1)]
+
+
+def test_first_parts_lists_the_categories_that_only_held_out_labels_name():
+    codes = [("in training", None), ("in validation", None), ("G06F1/04,301", "G06F1/04"), ("G06F1/04", "G06F1/04")]
+    rows = run_model(
+        "first_parts",
+        catalogue=(
+            "level text, category_id int, category text, manual_code text",
+            [("d", n, *c) for n, c in enumerate(codes)],
+        ),
+        examples=("document int, part text", [(0, "test"), (1, "validation"), (2, "train")]),
+        truth=(TRUTH, [(2, "d", 0), (1, "d", 1), *((0, "d", category) for category in range(4))]),
+    )
+    assert sorted(rows) == [("d", 1, "validation"), ("d", 2, "test")]

@@ -1,6 +1,7 @@
 import zipfile
 from pathlib import Path
 
+import pytest
 from bunrui.flows.ingest import ingest
 from samples import TRAINING, ask, row, st36, st36_claims, table_text, write_table
 
@@ -48,8 +49,9 @@ def test_nothing_readable_fails_and_keeps_the_reason(bunrui, lake):
     assert ask(lake, "select reason from rejects") == [("the file is empty",)]
 
 
-def test_a_missing_path_is_named(bunrui):
+def test_a_missing_path_is_named_and_creates_no_lake(bunrui, lake):
     assert "absent.csv does not exist" in bunrui("ingest", "absent.csv", status=1).err
+    assert not lake.exists()
 
 
 def test_the_flow_runs_from_python_over_many_partitions(lake, monkeypatch):
@@ -60,3 +62,41 @@ def test_the_flow_runs_from_python_over_many_partitions(lake, monkeypatch):
     assert (imported.records, imported.rejects) == (4, [])
     assert len(list((lake / "terms").iterdir())) == 4
     assert ask(lake, "select count(distinct doc_id) from keywords") == [(4,)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_a_damaged_member_is_named_and_stops_no_other(bunrui, lake, encoding):
+    name = "二番目の特許の一覧.csv".encode(encoding)
+    with zipfile.ZipFile("exports.zip", "w") as archive:
+        for member, cells in zip(["a.csv", "b" * len(name), "c.csv"], TRAINING, strict=False):
+            archive.writestr(member, table_text([cells]))
+    content = Path("exports.zip").read_bytes()
+    Path("exports.zip").write_bytes(content.replace(b"b" * len(name), name).replace(b"H01M8/10", b"damaged!"))
+
+    assert "2 new" in bunrui("ingest", "exports.zip").out
+    assert ask(lake, "select place from rejects") == [("exports.zip/二番目の特許の一覧.csv",)]
+
+
+def test_a_home_made_number_with_another_title_replaces_its_document_and_says_so(bunrui, lake):
+    bunrui("ingest", write_table("first.csv", [row(1, "H01M4/02", 文献番号="案1"), row(2, "H01M8/10", 文献番号="案2")]))
+    second = [row(3, "B60T8/17", 文献番号="案1", 要約=""), row(2, "H01M8/10", 文献番号="案2", 要約="")]
+    assert "1 home-made number came with another title" in bunrui("ingest", write_table("second.csv", second)).out
+    assert ask(lake, "select doc_id, title, abstract is null from documents order by 1") == [
+        ("案1", "車両のブレーキ", True),
+        ("案2", "燃料電池", False),
+    ]
+
+
+def test_row_numbers_tie_no_documents_together(bunrui, lake):
+    bunrui("ingest", *(write_table(f"{n}.csv", [TRAINING[n] | {"文献番号": "1"}]) for n in range(2)))
+    assert ask(lake, "select source_id, fi from documents order by fi") == [("1", ["H01M4/02"]), ("1", ["H01M8/10"])]
+
+
+def test_no_lake_is_taken_for_input(bunrui, trained):
+    write_table("new.csv", [row(99, "H01M4/02")])
+    assert "from 1 file, with 0 rejects" in bunrui("ingest", ".", "--lake", "second").out
+
+
+def test_columns_that_are_not_read_are_named(bunrui):
+    table = write_table("new.csv", [row(1, "H01M4/02", 抄録="電極。", 文献URL="")])
+    assert "new.csv: these columns are not read: 抄録\n" in bunrui("ingest", table).err

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from bunrui.tasks.manuals.themes import parse_coverage
-from samples import TRAINING, ask, write_table
+from samples import TRAINING, ask, row, write_table
 
 THEMES = """テーマコード表,,,,,
 "テーマ
@@ -59,7 +59,7 @@ def test_the_ipc_manual_serves_the_fi_schemes(bunrui, lake):
 def test_a_manual_alone_classifies(bunrui):
     Path("themes.csv").write_text(THEMES, "utf-8")
     bunrui("manual", "theme", "themes.csv")
-    assert "Measuring accuracy takes 10 labelled applications, and there are 0" in bunrui("rebuild").out
+    assert "Measuring accuracy takes 10 labelled applications, and the lake has 0" in bunrui("rebuild").out
     suggested = bunrui("suggest", "活物質を含む電極").out
     assert "1  5H050" in suggested
     assert "5H014" not in suggested
@@ -69,3 +69,12 @@ def test_the_wrong_kind_of_manual_is_named(bunrui):
     Path("ipc.csv").write_text(IPC, "utf-8")
     assert "not a theme table" in bunrui("manual", "theme", "ipc.csv", status=1).err
     assert "learned from documents alone" in bunrui("manual", "fterm", "ipc.csv", status=1).err
+
+
+def test_a_code_that_only_held_out_labels_have_takes_no_text_from_the_manual(bunrui, lake):
+    Path("ipc.csv").write_text(IPC, "utf-8")
+    bunrui("manual", "ipc", "ipc.csv")
+    newest = [row(serial, "H01M4/02", FI="H01M4/02,101@Z") for serial in (50, 51)]
+    bunrui("ingest", write_table("training.csv", [*TRAINING[:8], *newest]))
+    bunrui("rebuild", "--scheme", "fi")
+    assert ask(lake, "select max(value) from accuracy where level = 'detailed'") == [(0,)]

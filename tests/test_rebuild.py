@@ -84,6 +84,7 @@ def test_evaluating_publishes_nothing(trained):
 def test_new_stop_words_take_effect_at_the_next_rebuild(bunrui, trained):
     (trained / "stopwords.txt").write_text("水素\n", "utf-8")
     assert "Run `bunrui rebuild`" in bunrui("suggest", "水素", status=1).err
+    assert "fi-subgroup needs a rebuild" in bunrui("status").out
     assert "analysed again" in bunrui("rebuild").err
     for view in ("keywords", "knowledge"):
         assert ask(trained, f"select distinct keyword from {view} where keyword in ('水素', '電極')") == [("電極",)]

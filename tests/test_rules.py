@@ -37,6 +37,15 @@ def test_rule_1_holds_after_a_dependent_claims_reference(weights):
     assert weights(claims=["請求項1に記載の電池の電極。"]) == {"電池": 7, "電極": 5}
 
 
+@pytest.mark.parametrize("clause", ["樹脂の抵抗が", "樹脂の抵抗は", "樹脂の抵抗よりも小さい", "樹脂の抵抗の高い"])
+def test_the_phrase_that_ends_a_claim_does_not_reach_into_a_clause(weights, clause):
+    assert weights(claims=[f"{clause}電池の電極。"]) == {"樹脂": 2, "抵抗": 2, "電池": 7, "電極": 5}
+
+
+def test_the_phrase_that_ends_a_claim_may_list_alternatives(weights):
+    assert weights(claims=["電池又は基板の電極。"]) == {"電池": 7, "基板": 7, "電極": 5}
+
+
 def test_the_notes_after_a_claim_are_not_its_ending(weights):
     assert weights(claims=["樹脂を含む電極。（式中、Ｒは水素。）"]) == {"樹脂": 2, "電極": 5, "水素": 2}
 
@@ -107,6 +116,10 @@ def test_the_abstract_stands_in_for_missing_claims(weights, problem, solution):
     abstract = f"【{problem}】騒音と振動。【{solution}】樹脂で振動を吸収する。【効果】静粛。"
     # The solution meets rules 3 and 4, and the problem rule 7. 振動 meets all three, and so rule 10.
     assert weights(abstract=abstract) == {"騒音": 2, "振動": 1 + 2 + 2 + 4, "樹脂": 3, "吸収": 3}
+
+
+def test_a_formula_does_not_end_the_solution(weights):
+    assert weights(abstract="【解決手段】樹脂と【化１】触媒。") == {"樹脂": 3, "触媒": 3}
 
 
 def test_an_abstract_without_a_solution_stands_in_whole(weights):

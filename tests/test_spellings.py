@@ -27,6 +27,9 @@ def wide(text):
         ("再表2005/020183", "JPWO2005020183A1"),
         ("特許5944598", "JP5944598B"),
         ("特許第5944598号", "JP5944598B"),
+        ("特許5944598B2", "JP5944598B"),
+        ("特開2020-028455A", "JP2020028455A"),
+        ("JP 2020-28455 A", "JP2020028455A"),
         ("JP5944598B2", "JP5944598B"),
         ("実登3184769", "JP3184769U"),
         ("実開平05-012345", "JP1993012345U"),
@@ -108,3 +111,12 @@ def test_other_codes():
 
 def test_what_is_not_a_code_is_handed_back():
     assert fi_codes("B60W30/09,ZAB,未付与") == (["B60W30/09"], "未付与")
+
+
+@pytest.mark.parametrize("text", ["B60W30/9", "B60W03009", "B60W 30-09"])
+def test_half_a_code_is_no_code(text):
+    assert fi_codes(text).found == ipc_codes(text).found == []
+
+
+def test_a_subclass_is_an_ipc_symbol_but_no_fi():
+    assert (ipc_codes("A61B").found, fi_codes("A61B").found) == (["A61B"], [])

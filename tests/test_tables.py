@@ -63,6 +63,11 @@ def test_a_slip_in_the_number_column_merges_no_documents(number):
     assert len({record["doc_id"] for record in records}) == 3
 
 
+def test_columns_with_one_heading_continue_each_other():
+    [record], _ = read("要約,FI,FI,FI\n電極。,H01M4/02,,H01M8/10\n")
+    assert record["fi"] == ["H01M4/02", "H01M8/10"]
+
+
 def test_a_table_without_text_is_refused():
     with pytest.raises(UnreadableError, match="no text column"):
         read("文献番号,FI\n特開2020-1,H01M4/02\n")

@@ -21,7 +21,8 @@ def stored(lake):
 
 
 def record(import_id=1, **fields):
-    return {"doc_id": "A", "import_id": import_id, "ordinal": 1, "is_ingested": True, "is_gazette": False} | fields
+    flags = {"is_ingested": True, "is_official": True, "is_gazette": False}
+    return {"doc_id": "A", "import_id": import_id, "ordinal": 1} | flags | fields
 
 
 def entry(manual, code, import_id=1, **fields):
@@ -109,12 +110,12 @@ def test_categories_joins_labels_and_manual(stored):
         entry("ipc", "G06F1/04", title="時計", ancestors=["G06F", "G06F1/00"]),
     ]
     sql = "select category, parent, title, is_retired from categories where scheme = 'fi'"
-    assert stored(sql, records=[record(fi=["G06F1/04,301@A", "G06F16/00"])], manual_entries=entries) == [
+    assert stored(sql, records=[record(fi=["G06F1/04,301@A", "G06F16/00@Z"])], manual_entries=entries) == [
         ("G06F", None, "計算", False),
         ("G06F1/00", "G06F", "細部", False),
         ("G06F1/04", "G06F1/00", "時計", False),
         ("G06F1/04,301@A", "G06F1/04", "時計", False),
-        ("G06F16/00", "G06F", None, False),  # a code that the manual lacks is new, not retired
+        ("G06F16/00@Z", "G06F", None, False),  # a code that the manual lacks is new, not retired
     ]
 
 

@@ -1,5 +1,5 @@
 -- Grain: one row per scheme and category, detailed or upper, that a label or the scheme's manual has.
--- An FI code with an extension or a letter is a child of its IPC group, and takes that group's title.
+-- An FI code with an extension or a letter is a child of its IPC group, if the manual has that, and takes its title.
 with known as (
     select
         scheme,
@@ -47,8 +47,8 @@ select
     with_groups.scheme,
     with_groups.category,
     case
-        when with_groups.category != with_groups.undivided then with_groups.undivided
-        when contains(with_groups.category, '/') then coalesce(manuals.ancestors[-1], with_groups.upper_category)
+        when with_groups.category = manuals.code then coalesce(manuals.ancestors[-1], with_groups.upper_category)
+        when with_groups.undivided = manuals.code then manuals.code
         else with_groups.upper_category
     end as parent,
     manuals.title,

@@ -1,11 +1,14 @@
 -- Grain: one row per publication.
 -- Each field comes from the latest copy that has it, except that a gazette's claims outrank a table's.
+-- A home-made number proves less: under one, a copy with another title replaces the document whole.
 -- A copy that was only classified never alters an ingested document.
 -- text_id names the text for the analyser. It is made of the fields' digests, so no text is read to find it.
 with repeated as (
     select
         doc_id,
-        bool_or(is_ingested) as is_ingested
+        bool_or(is_ingested) as is_ingested,
+        arg_max(title_digest, (import_id, ordinal)) filter (is_ingested) as ingested_title,
+        arg_max(title_digest, (import_id, ordinal)) as latest_title
     from stored_records
     group by doc_id
     having count(*) > 1
@@ -26,6 +29,10 @@ copies as (
     from stored_records
     inner join repeated
         on stored_records.doc_id = repeated.doc_id and stored_records.is_ingested = repeated.is_ingested
+    where
+        stored_records.is_official
+        or stored_records.title_digest is null
+        or stored_records.title_digest = coalesce(repeated.ingested_title, repeated.latest_title)
 ),
 
 -- arg_max passes over nulls, and a copy stores what it lacks as null.
@@ -33,8 +40,10 @@ merged as (
     select
         doc_id,
         is_ingested,
+        bool_or(is_official) as is_official,
         arg_max(source_id, recency) as source_id,
         arg_max(application_id, recency) as application_id,
+        arg_max(first_publication, recency) as first_publication,
         arg_max(filed, recency) as filed,
         arg_max(published, recency) as published,
         arg_max(title, recency) as title,
@@ -76,6 +85,8 @@ select
     coalesce(themes, []) as themes,
     coalesce(fterms, []) as fterms,
     is_ingested,
+    is_official,
+    first_publication,
     claims_digest is not null as has_claims,
     xor(
         xor(coalesce(title_digest, 0), coalesce(abstract_digest, 0)),

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from .spelling import narrow
 
-_GROUP = r"([A-H]) ?(\d\d) ?([A-Z]) *(?:(\d{1,4}) *([/:]) *(\d{2,6}))?"
-_FI = re.compile(_GROUP + r"(?:(?: *, *| +)(\d{3})(?!\d))?(?: *@? *([A-Z])(?![A-Z\d]))?")
-_IPC = re.compile(_GROUP + r"(?: *\([\d.]+\))?")
+_SUBCLASS = r"([A-H]) ?(\d\d) ?([A-Z]) *+"
+_GROUP = r"(\d{1,4}) *([/:]) *(\d{2,6})"
+_FI = re.compile(_SUBCLASS + _GROUP + r"(?:(?: *, *| +)(\d{3})(?!\d))?(?: *@? *([A-Z])(?![A-Z\d]))?")
+_IPC = re.compile(rf"{_SUBCLASS}(?:{_GROUP}|(?!\d))(?: *\([\d.]+\))?")
 _THEME = re.compile(r"\d[A-Z]\d{3}(?![\dA-Z])")
 _FTERM = re.compile(r"(\d[A-Z]\d{3}) *([A-Z]{2}\d\d)\.?([A-Z\d]?)(?![\dA-Z])")
 # A facet (ZAB, ZNM) is printed among the codes but is not one of them.

@@ -1,11 +1,11 @@
 """One file is one import. Its rows, its rejects and the fact of it are appended to the lake."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..digests import file_digest
 from ..errors import UnreadableError
 from ..lake.run import Run
 from ..lake.staging import Staging, frame
@@ -50,7 +50,7 @@ def plan_imports(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
     known = {sha256: import_id for import_id, sha256, why, records in past if records and why in purpose.satisfied_by}
     planned = []
     for path in files:
-        sha256 = _sha256(path)
+        sha256 = file_digest(path)
         if sha256 and sha256 in known:
             planned.append(Import(known[sha256], path, sha256, is_repeat=True))
         else:
@@ -97,14 +97,14 @@ def read_file(path: Path, read: Callable[[Source], Iterator[Row | Reject]]) -> I
     """Never fails: a file or archive member that cannot be read is one reject."""
     is_empty = True
     try:
-        for source in open_source(path).unpack():
+        for name, open_member in open_source(path).unpack():
             try:
-                for item in read(source):
+                for item in read(open_member()):
                     is_empty = False
                     yield item
             except UnreadableError as error:
                 is_empty = False
-                yield Reject(source.name, str(error))
+                yield Reject(name, str(error))
         if is_empty:
             raise UnreadableError("it has no rows")
     except UnreadableError as error:
@@ -145,11 +145,3 @@ def _earlier_outcomes(run: Run, import_ids: set[int]) -> dict[int, Import]:
     for number, place, reason in rejects:
         outcomes[number].rejects.append(Reject(place, reason))
     return outcomes
-
-
-def _sha256(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None  # reading it will fail too, and be reported

@@ -8,10 +8,11 @@ from .spelling import compact
 _KINDS = {"特開": "A", "特表": "A", "特公": "B", "実開": "U", "実全": "U", "実表": "U", "実公": "Y"}
 _YEAR_AND_SERIAL = r"(?:(明治?|大正?|昭和?|平成?|令和?|[SHR])(\d\d?|元)年?[-/]|(\d{4})[-/]?)(\d{1,6})"
 
-_YEARLY = re.compile(f"({'|'.join(_KINDS)}){_YEAR_AND_SERIAL}")
-_REGISTERED = re.compile(r"(特許|実登|実用新案登録|登録実用新案)(\d{1,8})")
+_YEARLY = re.compile(f"({'|'.join(_KINDS)}){_YEAR_AND_SERIAL}(?:[ABUY]\\d?)?")
+_REGISTERED = re.compile(r"(特許|実登|実用新案登録|登録実用新案)(\d{1,8})(?:[BUY]\d?)?")
 _INTERNATIONAL = re.compile(r"(再公?表(?:WO)?|JP-?WO|WO)(\d{4})[-/]?(\d{1,6})(?:-?A\d?)?")
 _CODED_BY_ERA = re.compile(r"JP-?([SH])(\d\d)(\d{1,6})-?([ABUY])\d?")
+_CODED_BY_YEAR = re.compile(r"JP-?(\d{4})[-/](\d{1,6})-?([ABUY])\d?")
 _CODED = re.compile(r"JP-?(\d{6,10})-?([ABUY])\d?")
 _APPLICATION = re.compile(f"(特願|実願)?{_YEAR_AND_SERIAL}")
 _FILLER = re.compile(r"[第号]|公報|\(.*\)$")
@@ -24,6 +25,11 @@ _NOT_A_NUMBER = re.compile(
 
 def is_placeholder(text: str) -> bool:
     return bool(_NOT_A_NUMBER.fullmatch(compact(text)))
+
+
+def is_counter(text: str) -> bool:
+    """A row's number in its sheet, which the next sheet gives to another document."""
+    return bool(re.fullmatch(r"(NO\.?)?\d{1,5}", compact(text)))
 
 
 def publication_id(text: str) -> str | None:
@@ -39,6 +45,8 @@ def publication_id(text: str) -> str | None:
         return international if match[1] == "WO" else "JP" + international
     if match := _CODED_BY_ERA.fullmatch(number):
         return f"JP{western_year(match[1], match[2])}{int(match[3]):06}{match[4]}"
+    if match := _CODED_BY_YEAR.fullmatch(number):
+        return f"JP{match[1]}{int(match[2]):06}{match[3]}"
     if match := _CODED.fullmatch(number):
         return f"JP{int(match[1])}{match[2]}"
     return None

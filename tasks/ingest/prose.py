@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+NUMBER_MARK = r"[化数表]?\d+"  # in 【】, a paragraph's, formula's or table's number, and not a heading
+
 _LINE_BREAK_TAG = re.compile("<[Bb][Rr] ?/?>")
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ufeff]")
 _ABSTRACT_FURNITURE = re.compile(r"[(（](?:57|５７|修正有)[)）]|【要約】|【(?:選択|代表)図(?:面)?】[^【\n]*")

@@ -31,6 +31,6 @@ def _why_unknown(source: Source) -> str:
     if source.is_archive:
         return "an archive inside an archive is not opened: unpack the outer one"
     if not source.is_workbook and not source.text:
-        return "it is neither a workbook nor text in UTF-8, UTF-16, CP932 or EUC-JP"
+        return "it is neither a workbook nor text in UTF-8, UTF-16, CP932 or EUC-JP: it may be cut off or damaged"
     headings = ", ".join(ALIASES[field][0] for field in ("number", "title", "abstract", "claims"))
     return f"it is neither a JPO gazette in XML nor a table with a heading such as {headings}"

@@ -9,7 +9,7 @@ from ..digests import digest
 from ..errors import UnreadableError
 from . import codes, prose
 from .dates import parse_date
-from .numbers import application_id, is_placeholder, publication_id
+from .numbers import application_id, is_counter, is_placeholder, publication_id
 
 Row = dict[str, object]
 
@@ -33,6 +33,7 @@ class Found:
     number: str = ""
     qualified_number: str = ""  # where `number` alone does not say what kind of publication it is
     application: str = ""
+    first_publication: str = ""  # of the same application
     filed: str = ""
     published: str = ""
     title: str = ""
@@ -70,25 +71,27 @@ class Recorder:
                 row[name] = listed.found or None
                 if listed.unreadable:
                     yield Reject(found.place, f"{name}: {_not_a_code(listed.unreadable)}")
-        doc_id = self._doc_id(found, text_id)
+        number = prose.tidy(found.number)
+        official_id = publication_id(found.qualified_number or number)
+        doc_id = official_id or self._own_id(number, text_id)
         yield row | {
             "place": found.place,
             "is_gazette": found.is_gazette,
             "doc_id": doc_id,
+            "is_official": bool(official_id),
             "source_id": found.number.strip() or None,
             "application_id": application_id(found.application, is_utility_model=doc_id.endswith(("U", "Y"))),
+            "first_publication": publication_id(found.first_publication) if found.first_publication else None,
             "applicants": list(dict.fromkeys(filter(None, map(prose.tidy, found.applicants)))) or None,
         }
 
-    def _doc_id(self, found: Found, text_id: int) -> str:
-        number = prose.tidy(found.number)
-        if known := publication_id(found.qualified_number or number):
-            return known
+    def _own_id(self, number: str, text_id: int) -> str:
         by_text = f"text-{text_id % 2**64:016x}"
         if is_placeholder(number):
             return by_text
         # Only an official number proves that two different texts are copies of one document.
-        return number if self._texts_by_own_number.setdefault(number, text_id) == text_id else f"{number}-{by_text}"
+        is_unique = not is_counter(number) and self._texts_by_own_number.setdefault(number, text_id) == text_id
+        return number if is_unique else f"{number}-{by_text}"
 
 
 def _text_columns(found: Found) -> tuple[Row, int]:

@@ -27,7 +27,7 @@ class _Line(NamedTuple):
 class _Header(NamedTuple):
     position: int
     cells: list[str]
-    columns: dict[str, list[int]]  # by field, in order of preference
+    columns: dict[str, list[list[int]]]  # by field, then by heading in order of preference
 
 
 class Cells(NamedTuple):
@@ -36,7 +36,8 @@ class Cells(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    fields: set[str]
+    headings: list[str]
+    fields: set[str]  # those of the aliases that the headings name
     rows: Iterator[Cells | Reject]
 
 
@@ -48,7 +49,7 @@ def read_sheets(source: Source, aliases: Aliases) -> Iterator[Sheet]:
         top = list(islice(lines, HEADER_WITHIN_ROWS))
         header = _find_header(top, headings)
         if header.columns:
-            yield Sheet(set(header.columns), _rows(header, chain(top[header.position + 1 :], lines)))
+            yield Sheet(header.cells, set(header.columns), _rows(header, chain(top[header.position + 1 :], lines)))
 
 
 def _find_header(top: list[_Line | Reject], headings: dict[str, list[str]]) -> _Header:
@@ -61,7 +62,7 @@ def _find_header(top: list[_Line | Reject], headings: dict[str, list[str]]) -> _
         columns = {
             field: found
             for field, names in headings.items()
-            if (found := [index for name in names for index, cell in enumerate(cells) if cell == name])
+            if (found := [[i for i, cell in enumerate(cells) if cell == name] for name in names if name in cells])
         }
         if len(columns) > len(best.columns):
             best = _Header(position, line.cells, columns)
@@ -77,18 +78,24 @@ def _rows(header: _Header, lines: Iterable[_Line | Reject]) -> Iterator[Cells | 
             yield line
             continue
         place, cells = line
-        filled = [index for index, cell in enumerate(cells) if cell and not cell.isspace()]
+        filled = {index for index, cell in enumerate(cells) if cell and not cell.isspace()}
         if not filled or cells == header.cells:
             continue
-        if filled[-1] >= width or (len(cells) < width and (is_adrift or len(cells) == 1)):
+        if max(filled) >= width or (len(cells) < width and (is_adrift or len(cells) == 1)):
             yield Reject(place, f"the header has {width} cells and this row has {len(cells)}")
             continue
         is_adrift = False
-        present = set(filled)
-        # Reversed, so that the preferred column is written last.
-        values = {field: cells[i] for field, indexes in columns.items() for i in reversed(indexes) if i in present}
+        values = {field: value for field, groups in columns.items() if (value := _first_value(cells, groups, filled))}
         if values:
             yield Cells(place, values)
+
+
+def _first_value(cells: list[str], groups: list[list[int]], filled: set[int]) -> str | None:
+    """Under the best heading that has one. Columns with the same heading continue each other."""
+    for group in groups:
+        if present := [cells[index] for index in group if index in filled]:
+            return "\n".join(dict.fromkeys(present))
+    return None
 
 
 def _delimited(source: Source, headings: dict[str, list[str]]) -> Iterator[_Line | Reject]:
@@ -111,7 +118,9 @@ def _split(name: str, text: str, separator: str) -> Iterator[_Line | Reject]:
         except csv.Error as error:
             lines = f"line {first}" if reader.line_num == first else f"lines {first} to {reader.line_num}"
             too_long = f"a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} characters"
-            yield Reject(f"{name}, {lines}", too_long if "limit" in str(error) else "a quotation mark is not closed")
+            yield Reject(
+                f"{name}, {lines}", too_long if "limit" in str(error) else "a quotation mark is misplaced or not closed"
+            )
 
 
 def _worksheets(source: Source) -> Iterator[Iterator[_Line | Reject]]:
@@ -121,7 +130,7 @@ def _worksheets(source: Source) -> Iterator[Iterator[_Line | Reject]]:
             sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             yield _numbered(f"{source.name}, sheet {name}", sheet.to_polars().fill_null("").iter_rows())
     except fastexcel.FastExcelError as error:
-        raise UnreadableError("it is not an Excel workbook that can be opened: is it protected?") from error
+        raise UnreadableError("it is not an Excel workbook that can be opened: it is damaged or protected") from error
 
 
 def _numbered(sheet: str, rows: Iterable[tuple[str, ...]]) -> Iterator[_Line]:

@@ -3,16 +3,19 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from lzma import LZMAError
 from pathlib import Path
 
 import charset_normalizer
 
 from ..errors import BunruiError, UnreadableError
+from ..lake.snapshot import latest_number
 
 MAX_BYTES = 4 << 30  # of one file, and of all that one archive unpacks to
 
+_UTF8_NAME = 0x800
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
@@ -26,8 +29,7 @@ class Source:
     @cached_property
     def text(self) -> str:
         """Empty if the content is not text."""
-        encodings = ["utf_8", "utf_16", "cp932", "euc_jp"]
-        return str(charset_normalizer.from_bytes(self.data, cp_isolation=encodings, threshold=10).best() or "")
+        return decoded(self.data)
 
     @cached_property
     def members(self) -> list[zipfile.ZipInfo]:
@@ -36,7 +38,7 @@ class Source:
             return []
         try:
             members = self._archive.infolist()
-        except zipfile.BadZipFile as error:
+        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
             raise UnreadableError("it is a damaged or incomplete ZIP or Excel file") from error
         if sum(member.file_size for member in members) > MAX_BYTES:
             raise UnreadableError(f"it unpacks to more than the limit of {MAX_BYTES >> 30} GiB")
@@ -51,22 +53,32 @@ class Source:
         # Office documents are ZIP files too.
         return bool(self.members) and "[Content_Types].xml" not in self._archive.namelist()
 
-    def unpack(self) -> Iterator["Source"]:
-        """The members of an archive, or else just this."""
+    def unpack(self) -> Iterator[tuple[str, Callable[[], "Source"]]]:
+        """The name of each member of an archive, or else of just this, and a way to open it that may fail alone."""
         if not self.is_archive:
-            yield self
+            yield self.name, lambda: self
             return
         for member in sorted(self.members, key=lambda member: member.filename):
-            if not member.is_dir() and not any(map(_is_litter, member.filename.split("/"))):
-                try:
-                    data = self._archive.read(member)
-                except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-                    raise UnreadableError(f"{member.filename} is damaged or needs a password") from error
-                yield Source(f"{self.name}/{member.filename}", data)
+            # Without the flag, zipfile has read the name as CP437, whatever it was written in.
+            path = member.filename if member.flag_bits & _UTF8_NAME else decoded(member.filename.encode("cp437"))
+            if not member.is_dir() and not any(map(_is_litter, path.split("/"))):
+                name = f"{self.name}/{path or member.filename}"
+                yield name, partial(self._open_member, name, member)
+
+    def _open_member(self, name: str, member: zipfile.ZipInfo) -> "Source":
+        try:
+            return Source(name, self._archive.read(member))
+        except (zipfile.BadZipFile, zlib.error, LZMAError, OSError, ValueError, RuntimeError, EOFError) as error:
+            raise UnreadableError("it is damaged or needs a password") from error
 
     @cached_property
     def _archive(self) -> zipfile.ZipFile:
-        return zipfile.ZipFile(io.BytesIO(self.data), metadata_encoding="cp932")
+        return zipfile.ZipFile(io.BytesIO(self.data))
+
+
+def decoded(data: bytes) -> str:
+    encodings = ["utf_8", "utf_16", "cp932", "euc_jp"]
+    return str(charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best() or "")
 
 
 def open_source(path: Path) -> Source:
@@ -84,7 +96,7 @@ def printable(path: Path | str) -> str:
 
 
 def find_files(paths: Iterable[Path], lake: Path) -> list[Path]:
-    """The files named, and those in the folders named, apart from hidden files and the lake's own."""
+    """The files named, and those in the folders named, apart from hidden files and lakes."""
     found: list[Path] = []
     for path in (path.expanduser() for path in paths):
         if not path.exists():
@@ -102,7 +114,7 @@ def _walk(folder: Path, lake: Path, visited: set[Path]) -> Iterator[Path]:
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and path.resolve() != lake and path.resolve() not in visited:
+        elif path.is_dir() and path.resolve() != lake and path.resolve() not in visited and not latest_number(path):
             yield from _walk(path, lake, visited)
 
 

@@ -1,12 +1,13 @@
 """Everything that the stored analysis depends on besides the text."""
 
 import hashlib
+from codecs import BOM_UTF8
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import BunruiError
-from ..ingest.sources import Source
+from ..ingest.sources import decoded
 
 # Raise this with any change that gives some text other terms, rules or weights. Lakes then analyse again.
 RULES_EDITION = 1
@@ -45,10 +46,11 @@ def _words(text: str) -> set[str]:
 
 
 def _own_words(path: Path) -> set[str]:
-    source = Source(path.name, path.read_bytes())
-    if source.data.removeprefix(b"\xef\xbb\xbf") and not source.text:
+    data = path.read_bytes()
+    text = decoded(data)
+    if data.removeprefix(BOM_UTF8) and not text:
         raise BunruiError(f"{path} is not text. Save it as UTF-8.")
-    words = _words(source.text)
+    words = _words(text)
     if any(len(word) > MAX_STOP_WORD_CHARACTERS for word in words):
         raise BunruiError(f"{path} has a stop word longer than the limit of {MAX_STOP_WORD_CHARACTERS} characters.")
     return words

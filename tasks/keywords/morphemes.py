@@ -67,8 +67,10 @@ class Morphology:
 
 def _kind(tag: tuple[str, ...]) -> str:
     match tag[:2]:
-        case ("名詞", "数詞" | "助動詞語幹") | ("形状詞", "助動詞語幹"):
+        case ("名詞" | "形状詞", "助動詞語幹"):
             return "other"
+        case ("名詞", "数詞"):  # part of 二次電池 and 四輪駆動, but nothing alone
+            return "affix"
         case ("名詞" | "形状詞", _):  # 形状詞 are the nouns that take な: 透明, 柔軟
             return "noun"
         case ("動詞", _):

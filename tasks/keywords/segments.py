@@ -6,6 +6,7 @@ nothing for the morphological analysis to know about context, so it can take eac
 
 import polars as pl
 
+from ..ingest.prose import NUMBER_MARK
 from .rules import Rule
 
 TEXTS = pl.Schema(
@@ -30,6 +31,8 @@ _PHRASE_BOUNDARIES = (
     r"\p{Han}(?:[うくすつむぶぐ]|んだ)",  # 行う, 含む, 含んだ
     r"[しれっいきえけげせめねてべびみり]た|ない|ための",
     _WORD + "[なにで]",
+    rf"[{_WORD}--又][はが](?<kept>\P{{Hiragana}})|よりも?",  # not 又は, nor the が of 立ち上がり
+    "(?:[高低長短広狭厚薄深浅強弱速早遅重軽多近遠良太細硬]|小さ|大き|し)い",
     rf"\p{{Hiragana}}{_COMMA}",  # a comma after a noun only lists it
     r"記載の|(?:請求項|いずれか|何れか)[^の\n]*の",  # a dependent claim's reference is not the A of 「AのB」
 )
@@ -114,7 +117,7 @@ def _technical_field(fields: pl.LazyFrame) -> list[pl.LazyFrame]:
 
 def _abstract(abstracts: pl.LazyFrame) -> pl.LazyFrame:
     """Without claims, the solution stands in for them, and the problem for the technical field."""
-    sections = abstracts.with_columns(text.str.split("【")).explode("text")
+    sections = abstracts.with_columns(text.str.replace_all(f"【{NUMBER_MARK}】", "、").str.split("【")).explode("text")
     sections = _split(sections, text, "】", "heading", "section")
     heading = pl.when(pl.col("section").is_not_null()).then("heading").otherwise(pl.lit(""))
     sections = sections.with_columns(is_solution=heading.str.contains(_SOLUTION))
@@ -133,7 +136,7 @@ def _split(rows: pl.LazyFrame, source: pl.Expr, at: str, before: str, after: str
 def _split_ending(rows: pl.LazyFrame, source: pl.Expr) -> pl.LazyFrame:
     """Adds `ending`, the noun phrase that ends the source, and `body`, the rest."""
     rows = rows.with_columns(body=source.str.replace_all("など", "等", literal=True))  # its な ends no phrase
-    rows = rows.with_columns(ending=pl.col("body").str.replace(f"(?s)^.*(?:{'|'.join(_PHRASE_BOUNDARIES)})", ""))
+    rows = rows.with_columns(ending=pl.col("body").str.replace(f"(?s)^.*(?:{'|'.join(_PHRASE_BOUNDARIES)})", "$kept"))
     return rows.with_columns(pl.col("body").str.strip_suffix(pl.col("ending")))
 
 

@@ -34,14 +34,14 @@ class Build:
             return None
         tests, truth = self.corpus.held_out("test")
         ranked = self._learner.rank_tests(settings, tests)
-        baseline = self.corpus.baseline("train", "validation")
+        baseline = self.corpus.baseline(learned_to="validation")
         return beside_baseline(self.corpus.db, self.plan.method, ranked, baseline, truth)
 
     def publish(self, settings: Settings, run: Run) -> Version:
         """Learns from every example, and makes the result live once the run is committed."""
         corpus, plan = self.corpus, self.plan
         knowledge = self._learner.learn_all(settings)
-        baseline = corpus.baseline("train", "validation", "test")
+        baseline = corpus.baseline(learned_to="test")
         tables = {
             "knowledge": knowledge,
             "catalogue": corpus.catalogue().join(

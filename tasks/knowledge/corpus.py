@@ -10,10 +10,15 @@ from ..lake.views import Database, count, define, fetch
 from ..scoring.sample import Sample, sample_of
 
 Part = Literal["train", "validation", "test"]
+PARTS: list[Part] = ["train", "validation", "test"]  # oldest first
 
 FEWEST_TO_SPLIT = 10
 MOST_TESTS = 5_000
 MOST_VALIDATIONS = 2_000
+
+
+def parts_to(last: Part) -> list[Part]:
+    return PARTS[: PARTS.index(last) + 1]
 
 
 class PartSummary(NamedTuple):
@@ -23,7 +28,7 @@ class PartSummary(NamedTuple):
 
 
 class Corpus:
-    """Defines the tables `applications`, `examples`, `catalogue` and `truth` in its connection."""
+    """Defines the tables `applications`, `examples`, `catalogue`, `truth` and `first_parts` in its connection."""
 
     def __init__(self, db: Database, scheme: str) -> None:
         self.db = db
@@ -35,6 +40,7 @@ class Corpus:
         catalogue = over(model("catalogue"), labels=labels, categories=model("views/categories"))
         define(db, "catalogue", catalogue, scheme=scheme)
         define(db, "truth", over(model("truth"), labelled="from examples"), scheme=scheme)
+        define(db, "first_parts", model("first_parts"))
 
         self.examples = count(db, "examples")
         self.without_text = count(db, "applications where not has_text")
@@ -52,8 +58,8 @@ class Corpus:
         renumbered = truth.with_columns(pl.col("document") - documents["document"].min())
         return sample_of(self.db, documents["text_id"]), renumbered
 
-    def baseline(self, *parts: Part) -> pl.DataFrame:
-        return fetch(self.db, model("baseline"), parts=parts)
+    def baseline(self, learned_to: Part) -> pl.DataFrame:
+        return fetch(self.db, model("baseline"), parts=parts_to(learned_to))
 
     def catalogue(self) -> pl.DataFrame:
         return fetch(self.db, "from catalogue order by level, category_id")

@@ -35,7 +35,7 @@ def _plan(scheme: str, live: Version | None, method: str | None, settings: Mappi
     parse = method_named(method).parse_setting
     fixed = dict(live.fixed_settings) if live and live.method == method else {}
     for given, value in settings.items():
-        name, text = given.strip().lower().replace("-", "_"), str(value).strip().lower()
+        name, text = given.strip().lower().replace("-", "_"), str(value).strip().lower().removesuffix(".0")
         fixed[name] = parse(name, text)
     return Plan(scheme, method, {name: value for name, value in fixed.items() if value != FREE})
 

@@ -1,4 +1,4 @@
-"""Every stored table, declared once. Writers, the `stored_*` views and the docs all follow from this."""
+"""Every stored table, declared once. The writers and the `stored_*` views follow from this."""
 
 from typing import NamedTuple
 
@@ -34,8 +34,10 @@ TABLES = {
         is_ingested="boolean",
         is_gazette="boolean",
         doc_id=TEXT,
+        is_official="boolean",
         source_id=TEXT,
         application_id=TEXT,
+        first_publication=TEXT,
         filed="date",
         published="date",
         title=TEXT,
@@ -136,6 +138,7 @@ TABLES = {
         value="double",
         documents=INTEGER,
     ),
+    "exports": _table("result file written", run_id=TEXT, path=TEXT, sha256=TEXT),
     "judgements": _table("filter and judged document", import_id=INTEGER, filter=TEXT, doc_id=TEXT, relevant="boolean"),
     "filter_results": _table(
         "run and filtered document",

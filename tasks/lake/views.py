@@ -28,7 +28,10 @@ AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "runs", "ver
 
 
 def view_statements(snapshot: Snapshot) -> str:
-    views = {f"stored_{table}": _scan(table, snapshot.paths(table)) for table in TABLES}
+    views = {
+        f"stored_{name}": f"-- Grain: one row per {table.grain}.\n{_scan(name, snapshot.paths(name))}"
+        for name, table in TABLES.items()
+    }
     views["schemes"] = _schemes()
     views |= {table: f"select * from stored_{table}" for table in AS_STORED}
     views |= {name: model(f"views/{name}").rstrip() for name in MODELS}

@@ -8,7 +8,7 @@ import polars as pl
 
 from ...sql import model, over
 from ..errors import BunruiError
-from ..knowledge.corpus import Corpus, Part
+from ..knowledge.corpus import Corpus, Part, parts_to
 from ..knowledge.versions import Settings
 from ..lake.views import count, define, fetch
 from ..scoring.accuracy import DEPTH, average_precisions
@@ -81,9 +81,11 @@ class KnowledgeLearner:
         )
 
     def _shares(self, level: str, how: Weighting, learned_to: Part, only: str = "") -> pl.DataFrame:
-        parameters = how._asdict()
+        parameters = how._asdict() | {"level": level, "parts": parts_to(learned_to)}
         steps = {
-            "evidence": f"select *, to_{learned_to} as gazette_weight from {level}_evidence",
+            "unknown": "from first_parts where level = $level and not list_contains($parts, first_part)",
+            "known": f"from {level}_evidence anti join unknown using (category_id)",
+            "evidence": f"select *, to_{learned_to} as gazette_weight from known",
             "merged_weights": model("paper/merged_weights"),
         }
         if how.t is None:

@@ -1,26 +1,24 @@
 """Result files. The suffix picks the format."""
 
-import hashlib
-import io
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count as numbers_from
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
 from ..console import say
-from ..errors import BunruiError
+from ..digests import file_digest
+from ..errors import BunruiError, UnreadableError
+from ..ingest.sheets import read_sheets
+from ..ingest.sources import open_source, printable
 from ..lake.run import Run
+from ..lake.staging import frame
 from ..lake.views import count
 from .formulas import FORMULA_START
 
 EXCEL_ROWS = 1_048_576
-
-
-class Format(NamedTuple):
-    write: Callable[[pl.DataFrame, Path], object]
-    read_header: Callable[[bytes], pl.DataFrame]
+_IS_OPEN = "is open in another program"
 
 
 def as_csv(rows: pl.DataFrame) -> str:
@@ -51,10 +49,10 @@ def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
                 (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
 
 
-FORMATS = {
-    ".csv": Format(_write_csv, lambda data: pl.read_csv(data.partition(b"\n")[0], encoding="utf8-lossy")),
-    ".xlsx": Format(_write_xlsx, lambda data: pl.read_excel(io.BytesIO(data), read_options={"n_rows": 1})),
-    ".parquet": Format(pl.DataFrame.write_parquet, lambda data: pl.read_parquet(data, n_rows=0)),
+FORMATS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
+    ".csv": _write_csv,
+    ".xlsx": _write_xlsx,
+    ".parquet": pl.DataFrame.write_parquet,
 }
 
 
@@ -74,18 +72,22 @@ def write_results(results: pl.DataFrame, out: Path, run: Run) -> Path:
     out = out.expanduser().resolve()
     draft = out.with_name(f".{run.id}{out.suffix}")
     try:
-        FORMATS[out.suffix.lower()].write(results, draft)
-        reason = _reason_to_keep(out, results.columns, run)
-        if not reason:
-            try:
-                return draft.replace(out)
-            except PermissionError:
-                reason = "is open in another program"
-        beside = next(path for n in numbers_from(2) if not (path := out.with_stem(f"{out.stem}-{n}")).exists())
-        say(f"{out.name} {reason}, so the results are in {beside.name}.")
-        return draft.rename(beside)
+        FORMATS[out.suffix.lower()](results, draft)
+        written = _put_in_place(draft, out, _reason_to_keep(out, results.columns, run))
     finally:
         draft.unlink(missing_ok=True)
+    export = {"run_id": run.id, "path": printable(written), "sha256": file_digest(written)}
+    run.write("exports", frame("exports", [export]))
+    return written
+
+
+def _put_in_place(draft: Path, out: Path, reason_to_keep: str | None) -> Path:
+    if not reason_to_keep:
+        with suppress(PermissionError):  # how Windows refuses a file that is open
+            return draft.replace(out)
+    beside = next(path for n in numbers_from(2) if not (path := out.with_stem(f"{out.stem}-{n}")).exists())
+    say(f"{out.name} {reason_to_keep or _IS_OPEN}, so the results are in {beside.name}.")
+    return draft.rename(beside)
 
 
 def _reason_to_keep(path: Path, columns: list[str], run: Run) -> str | None:
@@ -93,13 +95,16 @@ def _reason_to_keep(path: Path, columns: list[str], run: Run) -> str | None:
         return None
     # Excel and LibreOffice mark an open file with one beside it.
     if any(path.with_name(mark).exists() for mark in (f"~${path.name}", f".~lock.{path.name}#")):
-        return "is open in another program"
-    data = path.read_bytes()
+        return _IS_OPEN
     with run.connect() as db:
-        if count(db, "imports where sha256 = $sha256", sha256=hashlib.sha256(data).hexdigest()):
+        sha256 = file_digest(path)
+        if count(db, "stored_exports where sha256 = $sha256", sha256=sha256):
+            return None
+        if count(db, "imports where sha256 = $sha256", sha256=sha256):
             return "is one of the lake's input files"
-    try:
-        has_additions = set(FORMATS[path.suffix.lower()].read_header(data).columns) > set(columns)
-    except Exception:  # whatever cannot be read is not an earlier result
-        return None
-    return "has columns that someone added" if has_additions else None
+        was_written_here = count(db, "stored_exports where path = $path", path=printable(path))
+    with suppress(UnreadableError):
+        for sheet in read_sheets(open_source(path), {name: (name,) for name in columns}):
+            if was_written_here or len(sheet.headings) > len(sheet.fields):
+                return "has been edited"
+    return None

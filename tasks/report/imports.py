@@ -14,13 +14,15 @@ REJECTS_SHOWN = 10
 
 _DOCUMENT_COUNTS = """
     with arrivals as (
-        select doc_id, min(import_id) as first_import, max(import_id) as last_import
+        select doc_id, min(import_id) as first_import, max(import_id) as last_import,
+            not bool_or(is_official) and min(title_digest) != max(title_digest) as is_retitled
         from stored_records where is_ingested group by doc_id
     )
     select
         count(*),
         count(*) filter (first_import >= $first),
         count(*) filter (first_import < $first and last_import >= $first),
+        count(*) filter (last_import >= $first and is_retitled),
         count(*) filter (last_import >= $first and keywords = 0)
     from arrivals join documents using (doc_id) join stored_texts using (text_id)
 """
@@ -35,8 +37,13 @@ class Imported(NamedTuple):
 def summarise_documents(run: Run, imports: list[Import]) -> Imported:
     first = min((read.import_id for read in imports if not read.is_repeat), default=None)
     with run.connect() as db:
-        [(total, new, known, without_text)] = db.execute(_DOCUMENT_COUNTS, {"first": first}).fetchall()
+        [(total, new, known, retitled, without_text)] = db.execute(_DOCUMENT_COUNTS, {"first": first}).fetchall()
     facts = [f"{new:,} new and {known:,} updated. The lake holds {counted(total, 'ingested document')}."]
+    if retitled:
+        facts.append(
+            f"{counted(retitled, 'home-made number')} came with another title than before, and the latest stands. "
+            "If those are different documents, give them different numbers and ingest them again."
+        )
     if without_text:
         facts.append(f"Kept with no usable text: {counted(without_text, 'document')}.")
     return _imported(imports, "record", facts)
@@ -61,7 +68,7 @@ def reject_blocks(imports: list[Import]) -> list[str | Table]:
     rejects = [reject for read in imports for reject in read.rejects]
     if not rejects:
         return []
-    heading = f'{counted(len(rejects), "reject")}. To list them again: bunrui query "from rejects"'
+    heading = f"{counted(len(rejects), 'reject')}, kept in the view `rejects`:"
     more = [[f"and {len(rejects) - REJECTS_SHOWN:,} more", None]] if len(rejects) > REJECTS_SHOWN else []
     return [heading, Table(["Place", "Reason"], [*rejects[:REJECTS_SHOWN], *more])]
 

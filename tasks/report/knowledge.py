@@ -33,7 +33,7 @@ def record_evaluation(
     run: Run, build: Build, settings: Settings, accuracy: pl.DataFrame | None, version: Version | None
 ) -> Evaluation:
     plan, corpus = build.plan, build.corpus
-    too_few = f"Measuring accuracy takes {FEWEST_TO_SPLIT} labelled applications, and there are {corpus.examples}."
+    too_few = f"Measuring accuracy takes {FEWEST_TO_SPLIT} labelled applications, and the lake has {corpus.examples}."
     if version:
         report = Report(f"{plan.scheme}: version {version.version} is live ({plan.method} method)", [])
         learned = counted(version.examples, "application")

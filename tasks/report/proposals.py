@@ -22,8 +22,11 @@ def proposals_text(results: pl.DataFrame) -> str:
 
 
 def proposals_by_document(results: pl.DataFrame) -> list[tuple[str, str | Table]]:
-    documents = results.partition_by("source_id", "doc_id")
-    return [(f"{rows[0, 'source_id'] or ''} {rows[0, 'title'] or ''}".strip(), _proposals(rows)) for rows in documents]
+    documents = results.partition_by("source_id", "doc_id", "place")
+    return [
+        (f"{rows[0, 'place'] or rows[0, 'source_id']} {rows[0, 'title'] or ''}".strip(), _proposals(rows))
+        for rows in documents
+    ]
 
 
 def _proposals(proposals: pl.DataFrame) -> str | Table:

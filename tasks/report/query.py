@@ -1,6 +1,7 @@
 """The user's own SQL, over the lake's views."""
 
 import csv
+import json
 import re
 import sys
 from pathlib import Path
@@ -29,7 +30,10 @@ def print_answer(sql: str, form: str = "table", lake: Path | None = None) -> Non
 
 
 def _print_table(answer: Answer) -> None:
-    print(*Table(answer.columns, _as_text(answer).fetchall()).lines(), sep="\n")
+    if answer.columns == ["explain_key", "explain_value"]:
+        print(*(plan for _, plan in answer.fetchall()), sep="\n")
+    else:
+        print(*Table(answer.columns, _as_text(answer).fetchall()).lines(), sep="\n")
 
 
 def _print_csv(answer: Answer) -> None:
@@ -46,6 +50,8 @@ def _print_csv(answer: Answer) -> None:
 def _print_json(answer: Answer) -> None:
     print("[", end="")
     for number, (row,) in enumerate(answer.set_alias("whole_row").select("to_json(whole_row)").iter_rows()):
+        if "NaN" in row or "Infinity" in row:  # which JSON does not have
+            row = json.dumps(json.loads(row, parse_constant=lambda _: None), ensure_ascii=False)
         print("," if number else "", row, sep="\n", end="")
     print("\n]")
 

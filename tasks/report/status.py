@@ -4,6 +4,8 @@ from pathlib import Path
 
 from ...sql import model
 from ..console import counted
+from ..keywords.configuration import Configuration
+from ..knowledge.versions import live_versions
 from ..lake.snapshot import FORMAT, current_snapshot, lake_root
 from ..lake.views import connect, count
 from .layout import Report, Table
@@ -19,6 +21,8 @@ def status(lake: Path | None = None) -> Report:
         files, rejects = count(db, "imports"), count(db, "rejects")
         manuals = db.execute("select manual, count(*) from manuals group by manual order by manual").fetchall()
         versions = Table(_HEADINGS, db.execute(model("live_versions")).fetchall())
+        analyser = Configuration.of(snapshot.root).fingerprint()
+        stale = [scheme for scheme, live in live_versions(db, snapshot).items() if live.analyser != analyser]
     return Report(
         f"Lake {snapshot.root} (format {FORMAT}, snapshot {snapshot.number})",
         [
@@ -26,5 +30,9 @@ def status(lake: Path | None = None) -> Report:
             f"{counted(files, 'file')} read, with {counted(rejects, 'reject')}.",
             "Manuals: " + (", ".join(f"{name} ({counted(codes, 'code')})" for name, codes in manuals) or "none") + ".",
             versions if versions.rows else "No knowledge yet. Build it with `bunrui rebuild`.",
+            *(
+                f"{scheme} needs a rebuild: the stop words, the dictionary or the rules have changed."
+                for scheme in stale
+            ),
         ],
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ...sql import model, over
+from ..errors import BunruiError
 from ..keywords.store import define_batch
 from ..knowledge.versions import Version
 from ..lake.views import Database, fetch
@@ -15,9 +16,16 @@ from .ranking import LEVELS
 from .sample import sample_of
 
 # A document that the input spells in two ways is listed under both, so that every row of the input can be joined.
+# A row with no number is joined by its place.
 _INPUT_ROWS = """
-    select source_id, doc_id from batch_records join batch_imports using (import_id)
+    select source_id, doc_id, if(starts_with(doc_id, 'text-'), place, null) as place
+    from batch_records join batch_imports using (import_id)
     group by all order by min((position, ordinal))
+"""
+
+_CLASHES = """
+    select doc_id, min(place), max(place) from batch_records where not is_official group by doc_id
+    having count(distinct (title_digest, abstract_digest, technical_field_digest, claims_digest)) > 1 limit 1
 """
 
 
@@ -32,6 +40,11 @@ class Batch:
         self._db = db
         self._version = version
         define_batch(db, import_ids)
+        for number, first, second in db.execute(_CLASHES).fetchall():
+            raise BunruiError(
+                f"The number {number!r} stands for different texts, in {first} and {second}. "
+                "Give them different numbers, or classify the files one at a time."
+            )
         documents = fetch(db, "select doc_id, text_id, title from batch")
         self._documents = documents.with_columns(document=pl.int_range(pl.len(), dtype=pl.Int32))
         self._proposer = Proposer(db, version, sample_of(db, documents["text_id"]))
@@ -43,7 +56,7 @@ class Batch:
             fetch(self._db, _INPUT_ROWS)
             .join(self._documents, on="doc_id", maintain_order="left")
             .join(proposals, on="document", maintain_order="left_right")
-            .select("source_id", "doc_id", *proposals.columns[1:], "title")
+            .select("source_id", "doc_id", *proposals.columns[1:], "title", "place")
         )
 
     def measure(self) -> BatchScore:

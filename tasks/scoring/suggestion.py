@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +12,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ..console import say
-from ..errors import BunruiError
+from ..errors import BunruiError, UnreadableError
 from ..ingest.draft import draft, read_draft
 from ..ingest.imports import read_file
 from ..ingest.readers import READERS, read_records
@@ -50,26 +52,30 @@ def suggest(text_or_file: str | Path, scheme: str | None = None, top: int = 5, l
 
 
 def _one_record(text_or_file: str | Path) -> Row:
-    given = printable(text_or_file)
-    if given == "-":
-        items = Recorder().record(draft("the text", Source(given, sys.stdin.buffer.read()).text))
-    # Unlike Path.exists, this answers no to a text that is too long to be a name.
-    elif isinstance(text_or_file, Path) or os.path.exists(text_or_file) or _LOOKS_LIKE_A_FILE.fullmatch(given):  # noqa: PTH110
-        items = read_file(Path(text_or_file), lambda source: read_records(source, [*READERS, read_draft]))
-    else:
-        items = Recorder().record(draft("the text", given))
-
-    rejects: list[str] = []
-    records: list[Row] = []
-    for item in islice(items, 100):
-        if isinstance(item, Reject):
-            rejects.append(str(item))
-        else:
-            records.append(item)
+    try:
+        items = list(islice(_read(text_or_file), 100))
+    except UnreadableError as error:
+        raise BunruiError(f"Standard input: {error}") from error
+    rejects = [str(item) for item in items if isinstance(item, Reject)]
+    records = [item for item in items if not isinstance(item, Reject)]
     if len(records) > 1:
-        raise BunruiError(f"{given} holds several documents. Use `bunrui classify` for those.")
+        raise BunruiError(
+            "That holds several documents. Use `bunrui classify`, or for a draft put its headings in 【】."
+        )
     if not records:
-        raise BunruiError(rejects[0])
+        raise BunruiError(rejects[0] if rejects else "There is no document in that.")
     for reject in rejects:
         say(reject)
     return records[0]
+
+
+def _read(text_or_file: str | Path) -> Iterator[Row | Reject]:
+    read = partial(read_records, readers=[*READERS, read_draft])
+    given = printable(text_or_file)
+    if given == "-":
+        return read(Source("standard input", sys.stdin.buffer.read()))
+    # Unlike Path.exists, this answers no to a text that is too long to be a name.
+    is_file = os.path.exists(text_or_file)  # noqa: PTH110
+    if is_file or isinstance(text_or_file, Path) or _LOOKS_LIKE_A_FILE.fullmatch(given):
+        return read_file(Path(text_or_file), read)
+    return Recorder().record(draft("the text", given))
