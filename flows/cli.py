@@ -1,5 +1,6 @@
 """The `bunrui` command. Everything is imported late, so that a command loads only what it uses."""
 
+import gc
 import io
 import os
 import sys
@@ -68,7 +69,12 @@ def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow
 
     if not os.getenv("PREFECT_API_URL"):
         embedded_server()  # starts while Prefect is being imported here
-    return getattr(import_module(f".{name}", __package__), name)(**vars(options))
+    # Prefect's import makes a million objects that last, which the collector would otherwise visit again and again.
+    gc.disable()
+    flow = getattr(import_module(f".{name}", __package__), name)
+    gc.freeze()
+    gc.enable()
+    return flow(**vars(options))
 
 
 def _print_classification(classification: Any) -> None:  # noqa: ANN401

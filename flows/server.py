@@ -21,12 +21,11 @@ class EmbeddedServer:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
         # An empty home and working folder keep the user's profiles and prefect.toml from applying.
         self._home = tempfile.mkdtemp(prefix="bunrui-prefect-")
-        environment |= {"PREFECT_HOME": self._home, "PREFECT_SERVER_API_AUTH_STRING": self.credentials}
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed by stop
         self._process = subprocess.Popen(
-            [sys.executable, "-P", Path(__file__).with_name("server_process.py")],
+            [sys.executable, "-P", Path(__file__).with_name("server_process.py"), self._home],
             cwd=self._home,
-            env=environment,
+            env=environment | {"PREFECT_SERVER_API_AUTH_STRING": self.credentials},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,

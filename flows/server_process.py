@@ -24,15 +24,15 @@ SETTINGS = {
 }
 
 
-def exit_with_parent() -> None:
+def exit_with_parent(home: str) -> None:
     """For a parent that was killed, and so could not stop this."""
     sys.stdin.read()
     os.chdir(os.pardir)
-    shutil.rmtree(os.environ["PREFECT_HOME"], ignore_errors=True)
+    shutil.rmtree(home, ignore_errors=True)
     os._exit(0)
 
 
-async def serve() -> None:
+async def serve(home: str) -> None:
     gc.disable()  # importing makes millions of objects and little garbage
     import uvicorn
     from prefect.server.api.server import create_app
@@ -52,7 +52,7 @@ async def serve() -> None:
 
     listener = socket.create_server(("127.0.0.1", 0))
     # Not before the imports: on Windows, a thread that waits on standard input stalls those of native modules.
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, args=[home], daemon=True).start()
     with suppress(BrokenPipeError):
         print(listener.getsockname()[1], flush=True)
     sys.stdout = sys.stderr  # nobody reads the pipe from here on
@@ -60,5 +60,6 @@ async def serve() -> None:
 
 
 if __name__ == "__main__":
-    os.environ.update(SETTINGS)
-    asyncio.run(serve())
+    [temporary_home] = sys.argv[1:]
+    os.environ.update(SETTINGS, PREFECT_HOME=temporary_home)
+    asyncio.run(serve(temporary_home))
