@@ -11,7 +11,7 @@ from sudachipy.errors import SudachiError
 from ..errors import BunruiError
 
 # Sudachi refuses more than 49,149 bytes at once, and is fastest on far less. A call holds a batch and one piece more.
-_BATCH_BYTES = 3_000
+_BATCH_BYTES = 1_500
 _PIECE_CHARACTERS = 4_000
 
 KIND = pl.Enum(["noun", "verb", "affix", "other"])

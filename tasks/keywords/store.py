@@ -1,5 +1,6 @@
 """Keeping the lake's stored analysis complete and current."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,8 +16,8 @@ from .configuration import Configuration
 from .rules import keywords
 from .segments import TEXTS
 
-PARTITION_CHARACTERS = 6_000_000
-_ROWS_AT_ONCE = 1_000
+PARTITION_CHARACTERS = 4_000_000
+_ROWS_AT_ONCE = 250
 
 
 def discard_stale_analysis(run: Run, configuration: Configuration) -> None:
@@ -44,13 +45,14 @@ def define_batch(db: Database, import_ids: Sequence[int]) -> None:
 
 
 def pending_partitions(db: Database, staging: Staging) -> Iterator[Path]:
-    """Streams the texts that `find_pending` noted into files of about equal work."""
+    """Streams the texts that `find_pending` noted into files of about equal work, at least one for each core."""
+    most_rows = count(db, "pending") / (os.cpu_count() or 1)
     held: list[pl.DataFrame] = []
     characters = 0
     for rows in db.sql(model("pending_text_fields")).to_arrow_reader(_ROWS_AT_ONCE):
         held.append(pl.DataFrame(rows).cast(TEXTS))
-        characters += rows.nbytes // 3
-        if characters >= PARTITION_CHARACTERS:
+        characters += rows.nbytes // 3  # Japanese takes three bytes a character
+        if characters >= PARTITION_CHARACTERS or sum(map(len, held)) >= most_rows:
             yield _set_aside(held, staging)
             held, characters = [], 0
     if held:
