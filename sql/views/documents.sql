@@ -3,7 +3,7 @@
 -- A home-made number proves less: under one, a copy with another title replaces the document whole.
 -- A copy that was only classified never alters an ingested document.
 -- text_id names the text for the analyser. It is made of the fields' digests, so no text is read to find it.
-with repeated as (
+with repeated as not materialized ( -- or DuckDB reads every column, text included, to count rows
     select
         doc_id,
         bool_or(is_ingested) as is_ingested,
