@@ -100,7 +100,9 @@ def _server() -> Iterator[None]:
 def _embedded() -> Iterator[None]:
     server = embedded_server()
     # A proxy must not see the requests, and could not pass them on.
-    os.environ["no_proxy"] = ",".join(filter(None, [os.getenv("no_proxy") or os.getenv("NO_PROXY"), "127.0.0.1"]))
+    direct = os.getenv("no_proxy") or os.getenv("NO_PROXY") or ""
+    if "127.0.0.1" not in direct.split(","):
+        os.environ["no_proxy"] = f"{direct},127.0.0.1".lstrip(",")
     settings: Any = {
         "api.url": server.url,
         "api.auth_string": server.credentials,

@@ -4,8 +4,7 @@
 with current_categories as (
     select
         catalogue.*,
-        schemes.manual,
-        schemes.category_pattern
+        schemes.manual
     from catalogue
     inner join schemes on schemes.scheme = $scheme
     where not catalogue.is_retired
@@ -13,7 +12,6 @@ with current_categories as (
 
 manual_categories as (
     select
-        manuals.manual,
         manuals.code,
         regexp_extract(manuals.code, schemes.category_pattern) as category
     from manuals

@@ -9,7 +9,7 @@ from ..digests import file_digest
 from ..errors import UnreadableError
 from ..lake.run import Run
 from ..lake.staging import Staging, frame
-from ..lake.views import define
+from ..lake.views import Database, define
 from .record import Reject, Row
 from .sources import Source, open_source, printable
 
@@ -113,7 +113,9 @@ def read_file(path: Path, read: Callable[[Source], Iterator[Row | Reject]]) -> I
 
 def record_imports(run: Run, planned: list[Import], partitions: list[Partition], purpose: Purpose) -> list[Import]:
     """Returns the planned imports with their outcomes. A repeat has that of its first reading."""
+    outcomes = {done.import_id: done for partition in partitions for done in partition.imports}
     with run.connect() as db:
+        outcomes |= _earlier_outcomes(db, {read.import_id for read in planned} - set(outcomes))
         query = "select sha256 from imports where records = 0 and purpose = $purpose"
         failed_before = {sha256 for (sha256,) in db.execute(query, {"purpose": purpose.name}).fetchall()}
     imports: list[Row] = []
@@ -129,16 +131,13 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
                 imports.append(key | origin | counts)
     run.write("imports", frame("imports", imports))
     run.write("rejects", frame("rejects", rejects))
-    outcomes = {done.import_id: done for partition in partitions for done in partition.imports}
-    outcomes |= _earlier_outcomes(run, {read.import_id for read in planned} - set(outcomes))
     return [replace(outcomes[read.import_id], path=read.path, is_repeat=read.is_repeat) for read in planned]
 
 
-def _earlier_outcomes(run: Run, import_ids: set[int]) -> dict[int, Import]:
-    with run.connect() as db:
-        define(db, "earlier", "select unnest($ids::integer[]) as import_id", ids=list(import_ids))
-        imports = db.execute("select import_id, path, sha256, records from imports natural join earlier").fetchall()
-        rejects = db.execute("select import_id, place, reason from stored_rejects natural join earlier").fetchall()
+def _earlier_outcomes(db: Database, import_ids: set[int]) -> dict[int, Import]:
+    define(db, "earlier", "select unnest($ids::integer[]) as import_id", ids=list(import_ids))
+    imports = db.execute("select import_id, path, sha256, records from imports natural join earlier").fetchall()
+    rejects = db.execute("select import_id, place, reason from stored_rejects natural join earlier").fetchall()
     outcomes = {
         number: Import(number, Path(path), sha256, records=records) for number, path, sha256, records in imports
     }

@@ -11,8 +11,7 @@ _YEAR_AND_SERIAL = r"(?:(明治?|大正?|昭和?|平成?|令和?|[SHR])(\d\d?|�
 _YEARLY = re.compile(f"({'|'.join(_KINDS)}){_YEAR_AND_SERIAL}(?:[ABUY]\\d?)?")
 _REGISTERED = re.compile(r"(特許|実登|実用新案登録|登録実用新案)(\d{1,8})(?:[BUY]\d?)?")
 _INTERNATIONAL = re.compile(r"(再公?表(?:WO)?|JP-?WO|WO)(\d{4})[-/]?(\d{1,6})(?:-?A\d?)?")
-_CODED_BY_ERA = re.compile(r"JP-?([SH])(\d\d)(\d{1,6})-?([ABUY])\d?")
-_CODED_BY_YEAR = re.compile(r"JP-?(\d{4})[-/](\d{1,6})-?([ABUY])\d?")
+_CODED_BY_YEAR = re.compile(r"JP-?(?:([SH])(\d\d)|(\d{4})[-/])(\d{1,6})-?([ABUY])\d?")
 _CODED = re.compile(r"JP-?(\d{6,10})-?([ABUY])\d?")
 _APPLICATION = re.compile(f"(特願|実願)?{_YEAR_AND_SERIAL}")
 _FILLER = re.compile(r"[第号]|公報|\(.*\)$")
@@ -36,17 +35,16 @@ def publication_id(text: str) -> str | None:
     """`JP2020028455A` for 特開2020-28455, and so on. None for a number in no known form."""
     number = _FILLER.sub("", compact(text))
     if match := _YEARLY.fullmatch(number):
-        year, serial = _year_and_serial(match)
+        year, serial = _year_and_serial(*match.groups()[1:])
         return f"JP{year}{serial}{_KINDS[match[1]]}"
     if match := _REGISTERED.fullmatch(number):
         return f"JP{int(match[2])}{'B' if match[1] == '特許' else 'U'}"
     if match := _INTERNATIONAL.fullmatch(number):
         international = f"WO{match[2]}{int(match[3]):06}A1"
         return international if match[1] == "WO" else "JP" + international
-    if match := _CODED_BY_ERA.fullmatch(number):
-        return f"JP{western_year(match[1], match[2])}{int(match[3]):06}{match[4]}"
     if match := _CODED_BY_YEAR.fullmatch(number):
-        return f"JP{match[1]}{int(match[2]):06}{match[3]}"
+        year, serial = _year_and_serial(*match.groups()[:4])
+        return f"JP{year}{serial}{match[5]}"
     if match := _CODED.fullmatch(number):
         return f"JP{int(match[1])}{match[2]}"
     return None
@@ -56,12 +54,11 @@ def application_id(text: str, *, is_utility_model: bool = False) -> str | None:
     """`特願2004-164754`. The series stays in the key, since each numbers its applications from 1."""
     number = _FILLER.sub("", compact(text))
     if match := _APPLICATION.fullmatch(number):
-        year, serial = _year_and_serial(match)
+        year, serial = _year_and_serial(*match.groups()[1:])
         return f"{match[1] or ('実願' if is_utility_model else '特願')}{year}-{serial}"
     # Anything less than a real number would tie unrelated documents into one application.
     return number if re.search(r"\d{3}", number) and not is_placeholder(number) else None
 
 
-def _year_and_serial(match: re.Match[str]) -> tuple[int, str]:
-    era, era_year, year, serial = match.groups()[1:]
+def _year_and_serial(era: str | None, era_year: str | None, year: str, serial: str) -> tuple[int, str]:
     return western_year(era, era_year or year), f"{int(serial):06}"

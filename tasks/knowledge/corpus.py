@@ -22,9 +22,9 @@ def parts_to(last: Part) -> list[Part]:
 
 
 class PartSummary(NamedTuple):
-    examples: int = 0
-    first: date | None = None
-    last: date | None = None
+    examples: int
+    first: date | None
+    last: date | None
 
 
 class Corpus:

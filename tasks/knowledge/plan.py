@@ -42,7 +42,7 @@ def _plan(scheme: str, live: Version | None, method: str | None, settings: Mappi
 
 def _first_scheme(db: Database) -> str:
     """The first of these that documents carry. Without any labels, the scheme whose manual is there."""
-    for scheme, codes in (("theme", "themes"), ("fi-subgroup", "fi"), ("ipc-subgroup", "ipc"), ("fterm", "fterms")):
-        if count(db, f"documents where is_ingested and len({codes}) > 0"):
+    for scheme in ("theme", "fi-subgroup", "ipc-subgroup", "fterm"):
+        if count(db, f"documents where is_ingested and len({scheme_named(scheme).codes}) > 0"):
             return scheme
     return "theme" if count(db, "manuals where manual = 'theme'") else "fi-subgroup"

@@ -7,7 +7,7 @@ import polars as pl
 from ..console import counted
 from ..errors import BunruiError
 from ..knowledge.build import Build
-from ..knowledge.corpus import FEWEST_TO_SPLIT, Corpus, Part, PartSummary
+from ..knowledge.corpus import FEWEST_TO_SPLIT, Corpus, Part
 from ..knowledge.versions import Settings, Version
 from ..lake.run import Run
 from ..scoring.accuracy import record_accuracy
@@ -65,8 +65,10 @@ def record_evaluation(
 
 
 def _split(corpus: Corpus) -> Table:
-    parts: dict[Part, PartSummary] = {part: corpus.part(part) for part in _USES}
-    rows = [[part, f"{held.examples:,}", held.first, held.last, _USES[part]] for part, held in parts.items()]
+    rows = []
+    for part, use in _USES.items():
+        examples, first, last = corpus.part(part)
+        rows.append([part, f"{examples:,}", first, last, use])
     return Table(["Part", "Applications", "From", "To", "Used for"], rows)
 
 

@@ -40,7 +40,8 @@ class Batch:
         self._db = db
         self._version = version
         define_batch(db, import_ids)
-        for number, first, second in db.execute(_CLASHES).fetchall():
+        if clash := db.execute(_CLASHES).fetchone():
+            number, first, second = clash
             raise BunruiError(
                 f"The number {number!r} stands for different texts, in {first} and {second}. "
                 "Give them different numbers, or classify the files one at a time."
