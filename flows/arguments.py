@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from ..tasks.schemes import SCHEMES
 
-_SCHEME_NAMES = ", ".join(SCHEMES)
+_SCHEME_NAMES = ", ".join(SCHEMES) + ", or one of your own"
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
@@ -15,6 +16,9 @@ def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
     options.lake = options.lake or leading_lake
     if "settings" in options:
         options.settings = dict(options.settings)
+    if "labels" in options:
+        pairs = options.labels
+        options.labels = {scheme: [column for name, column in pairs if name == scheme] for scheme, _ in pairs}
     return options
 
 
@@ -30,10 +34,21 @@ def _parser() -> ArgumentParser:
         return added
 
     command("demo", "run the whole pipeline on an invented sample", lake="the demo's own lake (default: ./demo_lake)")
-    _add_paths(command("ingest", "add documents and their labels"))
+    ingest = command("ingest", "add documents and their labels")
+    _add_paths(ingest)
+    ingest.add_argument(
+        "--labels",
+        action="append",
+        default=[],
+        type=partial(_pair, form="SCHEME=COLUMN"),
+        metavar="SCHEME=COLUMN",
+        help="take your own categories from a column, as a scheme with a name of your choice; may be repeated",
+    )
 
     manual = command("manual", "add a classification manual")
-    manual.add_argument("scheme", metavar="SCHEME", help="theme, or ipc for all the IPC and FI schemes")
+    manual.add_argument(
+        "scheme", metavar="SCHEME", help="theme, ipc for all the IPC and FI schemes, or one of your own"
+    )
     _add_paths(manual)
 
     _add_learning(command("rebuild", "build, evaluate and publish knowledge"), "all that are in use")
@@ -71,7 +86,7 @@ def _add_learning(parser: ArgumentParser, default_scheme: str) -> None:
         dest="settings",
         action="append",
         default=[],
-        type=_setting,
+        type=partial(_pair, form="NAME=VALUE"),
         metavar="NAME=VALUE",
         help="fix a setting, such as t=200 or staging=none, instead of choosing it by validation; auto frees it",
     )
@@ -82,8 +97,8 @@ def _add_ranking(parser: ArgumentParser) -> None:
     parser.add_argument("--top", type=int, default=5, metavar="N", help="categories for each document (default: 5)")
 
 
-def _setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
+def _pair(text: str, form: str) -> tuple[str, str]:
+    name, equals, value = text.replace("＝", "=", 0 if "=" in text else 1).partition("=")
     if not equals:
-        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+        raise ArgumentTypeError(f"{text!r} is not {form}")
     return name, value

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from ..tasks.ingest.purposes import CLASSIFY
+from ..tasks.ingest.purposes import classify_purpose
 from ..tasks.ingest.sources import find_files
 from ..tasks.knowledge.versions import version_to_classify_with
 from ..tasks.lake.run import open_run
@@ -24,7 +24,7 @@ def classify(
     files = find_files(paths, root)
     with open_run(root, "classify") as run:
         version = version_to_classify_with(run.snapshot, scheme)
-        imports = read_files(run, files, CLASSIFY)
+        imports = read_files(run, files, classify_purpose(run, version.scheme))
         import_ids = [read.import_id for read in imports]
         analyse(run, import_ids)
         with run.connect() as db:

@@ -3,7 +3,8 @@ from pathlib import Path
 from ..tasks.ingest.sources import find_files
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
-from ..tasks.manuals.readers import manual_purpose
+from ..tasks.manuals.own import refuse_circles
+from ..tasks.manuals.readers import manual_named, manual_purpose
 from ..tasks.report.imports import Imported, summarise_manual
 from .runtime import flow
 from .stages import analyse, read_files
@@ -12,12 +13,13 @@ from .stages import analyse, read_files
 @flow
 def manual(scheme: str, paths: list[Path], lake: Path | None = None) -> Imported:
     """Add a classification manual."""
-    purpose = manual_purpose(scheme)
     root = lake_root(lake)
     files = find_files(paths, root)
     with open_run(root, "manual", create=True) as run:
-        imports = read_files(run, files, purpose)
+        name = manual_named(run, scheme)
+        imports = read_files(run, files, manual_purpose(run, name))
+        refuse_circles(run, name)
         analyse(run)
-        summary = summarise_manual(run, imports, purpose)
+        summary = summarise_manual(run, imports, name)
         run.commit()
     return summary

@@ -28,9 +28,10 @@ publications as (
     inner join stored_texts on documents.text_id = stored_texts.text_id
     left join documents as laid_open on documents.first_publication = laid_open.doc_id
     left join labelled on documents.doc_id = labelled.doc_id
-    where documents.is_ingested
+    where documents.is_ingested or labelled.doc_id is not null
 )
 
+-- A category of one publication outweighs "none of these" on another.
 select
     application,
     arg_max(doc_id, richness) as doc_id,
@@ -38,7 +39,9 @@ select
     bool_or(has_text) as has_text,
     bool_or(is_official) as is_official,
     coalesce(min(published), min(filed)) as dated,
-    list_sort(list_distinct(flatten(list(categories)))) as categories,
+    list_sort(list_distinct(flatten(
+        coalesce(list(categories) filter (categories != [none_of_these()]), list(categories))
+    ))) as categories,
     list(doc_id) as doc_ids
 from publications
 group by application

@@ -17,9 +17,10 @@ both_levels as (
     select
         detailed.document,
         'upper' as level,
-        regexp_extract(detailed.category, schemes.upper_pattern) as category
+        coalesce(manuals.ancestors[1], regexp_extract(detailed.category, schemes.upper_pattern)) as category
     from detailed
     inner join schemes on schemes.scheme = $scheme
+    left join manuals on if(schemes.is_own, schemes.manual, null) = manuals.manual and detailed.category = manuals.code
 )
 
 select

@@ -1,8 +1,8 @@
-"""The classification schemes, and how each cuts its categories out of a document's codes."""
+"""The patent office's schemes, and how each cuts its categories out of a document's codes."""
 
 from typing import NamedTuple
 
-from .errors import BunruiError
+NONE_OF_THESE = "対象外"  # in a scheme of the user's own, the category of a document that belongs to no other
 
 
 class Scheme(NamedTuple):
@@ -28,9 +28,4 @@ SCHEMES = {
         Scheme("fterm", "fterms", _THEME + r"[A-Z]{2}\d\d", _THEME, None),
     )
 }
-
-
-def scheme_named(name: str) -> Scheme:
-    if scheme := SCHEMES.get(name.strip().lower()):
-        return scheme
-    raise BunruiError(f"There is no scheme called {name!r}. Choose from: {', '.join(SCHEMES)}.")
+MANUALS = {scheme.manual for scheme in SCHEMES.values() if scheme.manual}

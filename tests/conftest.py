@@ -7,6 +7,8 @@ import pytest
 from bunrui.flows.cli import main
 from bunrui.tasks.keywords.analyser import Analyser
 from bunrui.tasks.keywords.configuration import Configuration
+from bunrui.tasks.lake.run import open_run
+from bunrui.tasks.lake.staging import frame
 from hypothesis import settings
 from samples import TRAINING, Outcome, write_table
 
@@ -31,6 +33,20 @@ def _in_own_folder(tmp_path, monkeypatch):
 def lake(tmp_path):
     """The default lake of the test's folder."""
     return tmp_path / "data_lake"
+
+
+@pytest.fixture
+def stored(lake):
+    """Answers a query on a lake that has the given rows in its stored tables."""
+
+    def ask(sql, **tables):
+        with open_run(lake, "test", create=True) as run:
+            for table, rows in tables.items():
+                run.write(table, frame(table, rows))
+            with run.connect() as db:
+                return sorted(db.execute(sql).fetchall(), key=str)
+
+    return ask
 
 
 @pytest.fixture

@@ -70,6 +70,22 @@ def ask(lake, sql):
         return db.execute(sql).fetchall()
 
 
+def record(import_id=1, **fields):
+    flags = {"is_ingested": True, "is_official": True, "is_gazette": False}
+    return {"doc_id": "A", "import_id": import_id, "ordinal": 1} | flags | fields
+
+
+def entry(manual, code, import_id=1, **fields):
+    defaults = {"ordinal": 1, "ancestors": [], "coverage": [], "is_retired": False, "successors": []}
+    return {"manual": manual, "code": code, "import_id": import_id} | defaults | fields
+
+
+def cells(import_id, **names):
+    """One sheet's label cells in the scheme `own`, by document."""
+    key = {"import_id": import_id, "scheme": "own", "is_ingested": True}
+    return [key | {"doc_id": doc_id, "names": list(cell)} for doc_id, cell in names.items()]
+
+
 def run_model(name, parameters=None, **tables):
     """Runs a SQL model on tables given as (columns, rows). The lake's other views are there, and empty."""
     with connect(Snapshot(None)) as db:

@@ -2,8 +2,9 @@
 
 from datetime import date, datetime
 
+from bunrui.sql import model
 from pytest import approx  # noqa: PT013
-from samples import run_model
+from samples import cells, record, run_model
 
 TRUTH = "document int, level text, category_id int"
 
@@ -34,6 +35,17 @@ def test_an_application_counts_once_and_its_richest_publication_speaks_for_it():
     ]
 
 
+def test_a_category_of_one_publication_outweighs_none_of_these_on_another(stored):
+    records = [record(doc_id=name, application_id=name[0], title_digest=1) for name in ("a1", "a2", "b1")]
+    tables = {
+        "records": records,
+        "label_cells": cells(1, a1=["対象外"], a2=["x"], b1=["対象外"]),
+        "texts": [{"text_id": 1, "keywords": 1}],
+    }
+    query = f"select application, categories from ({model('applications').replace('$scheme', repr('own'))})"
+    assert stored(query, **tables) == [("a", ["x"]), ("b", ["対象外"])]
+
+
 def parts(dates, most_tests=100, most_validations=100):
     limits = {"fewest_to_split": 10, "most_tests": most_tests, "most_validations": most_validations}
     applications = [(f"{n:02}", dated, True) for n, dated in enumerate(dates)] + [("no text", "2030-01-01", False)]
@@ -49,7 +61,7 @@ def test_examples_hold_out_the_newest():
     assert parts(days[:9]) == "........."
 
 
-def test_catalogue_numbers_each_level_and_links_them():
+def test_catalogue_numbers_and_links_the_levels_and_has_nothing_retired():
     rows = run_model(
         "catalogue",
         {"scheme": "theme"},
@@ -63,9 +75,11 @@ def test_catalogue_numbers_each_level_and_links_them():
                     ("theme", "detailed", "2B001", "2B"),
                     ("theme", "upper", "5B", None),
                     ("theme", "upper", "2B", None),
+                    ("theme", "upper", "5C", None),
                     ("fi", "upper", "A01B", None),
                 ]
-            ],
+            ]
+            + [("theme", "detailed", "5C001", "5C", None, None, True)],
         ),
     )
     assert sorted(row[:4] for row in rows) == [

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from bunrui.tasks.ingest.table import ALIASES
+from bunrui.tasks.manuals.own import ALIASES as OWN_ALIASES
 from bunrui.tasks.paper.settings import DEFAULTS, LADDERS
 from samples import TRAINING, ask, row, write_table
 
@@ -30,10 +31,14 @@ def test_the_python_and_sql_examples(lake):
 
 def test_each_view_lists_its_columns(trained):
     rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| (`.*) \|$", page("lake"), re.MULTILINE)
-    assert len(rows) == 12
+    assert len(rows) == 14
     for view, cell in rows:
         listed = ", ".join(re.findall("`(.*?)`", cell)).split(", ")
         assert listed == [name for name, *_ in ask(trained, f"describe {view}")]
+
+
+def test_every_heading_of_an_own_manual_is_listed():
+    assert [name for names in OWN_ALIASES.values() for name in names if name not in page("categories")] == []
 
 
 def test_every_heading_and_setting_is_listed():

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+from bunrui.tasks.manuals.history import successors
 from bunrui.tasks.manuals.themes import parse_coverage
 from samples import TRAINING, ask, row, write_table
 
@@ -30,6 +32,24 @@ def test_coverage_carries_the_subclass_over():
     ]
 
 
+@pytest.mark.parametrize(
+    ("history", "expected"),
+    [
+        ("2B027に統合（H05）", ["2B027"]),
+        ("2B028を統合（H05）、2B327へ変更（H17）", ["2B327"]),
+        ("2E110から分割（H06）、２Ｅ２２０へ変更", ["2E220"]),
+        ("4L019と統合、3B165、3B166へ分割（H26）", ["3B165", "3B166"]),
+        ("4F072,73,201～203へ移行", ["4F072", "4F073", "4F201", "4F202", "4F203"]),
+        ("旧5F013に対応、5E353へ統合", ["5E353"]),
+        ("3C059", ["3C059"]),
+        ("5F040→5F140", ["5F140"]),
+        ("5B078から分割（H13）、1991年以降に発行された文献を解析対象としている", ["9Z002"]),
+    ],
+)
+def test_a_themes_successors_are_those_it_points_to_or_else_those_that_point_back(history, expected):
+    assert successors({"9Z001": history, "9Z002": "リスト再作成旧9Z001"})["9Z001"] == expected
+
+
 def test_the_theme_table_names_themes_and_gives_them_to_tables_that_have_none(bunrui, lake):
     Path("themes.csv").write_text(THEMES, "utf-8")
     bunrui("ingest", write_table("training.csv", TRAINING[:4]))
@@ -42,6 +62,16 @@ def test_the_theme_table_names_themes_and_gives_them_to_tables_that_have_none(bu
     assert ask(lake, "select title, parent from categories where category = '3D246'") == [
         ("ブレーキシステム（制動力調整）", "3D")
     ]
+
+
+def test_a_retired_theme_is_learned_and_measured_as_its_successor(bunrui, lake):
+    Path("themes.csv").write_text(THEMES, "utf-8")
+    bunrui("manual", "theme", "themes.csv")
+    bunrui("ingest", write_table("training.csv", [row(1, "H01M4/02", テーマコード="5H014"), TRAINING[2]]))
+    bunrui("rebuild")
+    bunrui("classify", write_table("new.csv", [row(99, "H01M4/02", テーマコード="5H014", FI="")]))
+    assert ask(lake, "select category from stored_catalogue where category like '5H0%'") == [("5H050",)]
+    assert ask(lake, "select min(value) from accuracy where ranker = 'paper'") == [(1,)]
 
 
 def test_the_ipc_manual_serves_the_fi_schemes(bunrui, lake):

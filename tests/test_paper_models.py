@@ -176,19 +176,20 @@ IPC_TITLES = {
 
 
 def manual_keywords(scheme, *categories):
-    """`categories` are (level, category_id, category, upper_id, manual_code, is_retired)."""
+    """`categories` are (level, category_id, category, upper_id, manual_code)."""
     entries = [("ipc", code, ancestors, [], word) for code, (ancestors, word) in IPC_TITLES.items()]
     entries.append(("theme", "5B001", [], ["G06F1/04,301-G06F1/14"], "同期"))
     rows = run_model(
         "paper/manual_keywords",
         {"scheme": scheme},
         catalogue=(
-            "level text, category_id int, category text, upper_id int, manual_code text, is_retired bool",
+            "level text, category_id int, category text, upper_id int, manual_code text",
             categories,
         ),
-        manuals=(
-            "manual text, code text, ancestors text[], coverage text[], text_id text, is_retired bool",
-            [(*entry, False) for entry in entries],
+        stored_manual_entries=(
+            "manual text, code text, ancestors text[], coverage text[], text_id text, is_retired bool, "
+            "import_id int, ordinal int, title text, wording text, parent text, successors text[]",
+            [(*entry, False, 1, 1, None, None, None, []) for entry in entries],
         ),
         stored_terms=(
             "text_id text, term text, field text, occurrences int",
@@ -204,9 +205,9 @@ def manual_keywords(scheme, *categories):
 def test_a_subgroups_manual_text_takes_in_the_titles_above_it():
     assert manual_keywords(
         "fi",
-        ("detailed", 0, "G06F1/04,301", 0, "G06F1/04", False),
-        ("detailed", 1, "G06F3/00", 0, "G06F3/00", False),
-        ("upper", 0, "G06F", None, "G06F", False),
+        ("detailed", 0, "G06F1/04,301", 0, "G06F1/04"),
+        ("detailed", 1, "G06F3/00", 0, "G06F3/00"),
+        ("upper", 0, "G06F", None, "G06F"),
     ) == {
         ("detailed", 0): {"計算": 1, "細部": 1, "時計": 1},
         ("detailed", 1): {"計算": 1, "細部": 1},
@@ -215,14 +216,10 @@ def test_a_subgroups_manual_text_takes_in_the_titles_above_it():
 
 
 def test_a_subclasss_manual_text_takes_in_its_groups():
-    found = manual_keywords("ipc-subclass", ("detailed", 0, "G06F", 0, "G06F", False))
+    found = manual_keywords("ipc-subclass", ("detailed", 0, "G06F", 0, "G06F"))
     assert found["detailed", 0] == {"計算": 1, "細部": 2, "時計": 1}
 
 
 def test_a_themes_manual_text_takes_in_the_groups_that_it_covers():
-    found = manual_keywords("theme", ("detailed", 0, "5B001", 0, "5B001", False))
+    found = manual_keywords("theme", ("detailed", 0, "5B001", 0, "5B001"))
     assert found["detailed", 0] == {"同期": 1, "計算": 1, "細部": 1, "時計": 1}
-
-
-def test_a_retired_theme_has_no_manual_text():
-    assert manual_keywords("theme", ("detailed", 0, "5B001", 0, "5B001", True)) == {}

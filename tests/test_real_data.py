@@ -51,13 +51,14 @@ def test_the_method_beats_reading_nothing(real_data, lake):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "name", "records"),
+    ("scheme", "name", "records", "successions"),
     [
-        ("theme", "theme-codes-2018.xls", 3323),
-        ("theme", "theme-codes-saved-from-excel.csv", 3381),
-        ("ipc", "ipc-2018.zip", 74696),
+        ("theme", "theme-codes-2018.xls", 3323, (781, 781)),
+        ("theme", "theme-codes-saved-from-excel.csv", 3381, (832, 818)),
+        ("ipc", "ipc-2018.zip", 74696, (0, 0)),
     ],
 )
-def test_the_manuals_are_read_as_they_are(real_data, lake, scheme, name, records):
+def test_the_manuals_are_read_as_they_are(real_data, lake, scheme, name, records, successions):
     imported = manual(scheme, [real_data / "manuals" / name], lake)
     assert (imported.records, imported.rejects) == (records, [])
+    assert ask(lake, "select count(*), count(*) filter (successors != []) from successions") == [successions]

@@ -1,33 +1,7 @@
 """The lake's views, worked by hand."""
 
 import pytest
-from bunrui.tasks.lake.run import open_run
-from bunrui.tasks.lake.staging import frame
-from samples import run_model
-
-
-@pytest.fixture
-def stored(lake):
-    """Answers a query on a lake that has the given rows in its stored tables."""
-
-    def ask(sql, **tables):
-        with open_run(lake, "test", create=True) as run:
-            for table, rows in tables.items():
-                run.write(table, frame(table, rows))
-            with run.connect() as db:
-                return sorted(db.execute(sql).fetchall(), key=str)
-
-    return ask
-
-
-def record(import_id=1, **fields):
-    flags = {"is_ingested": True, "is_official": True, "is_gazette": False}
-    return {"doc_id": "A", "import_id": import_id, "ordinal": 1} | flags | fields
-
-
-def entry(manual, code, import_id=1, **fields):
-    defaults = {"ordinal": 1, "ancestors": [], "coverage": [], "is_retired": False}
-    return {"manual": manual, "code": code, "import_id": import_id} | defaults | fields
+from samples import entry, record, run_model
 
 
 def test_documents_takes_each_field_from_the_latest_copy_that_has_it(stored):

@@ -7,7 +7,6 @@ with current_categories as (
         schemes.manual
     from catalogue
     inner join schemes on schemes.scheme = $scheme
-    where not catalogue.is_retired
 ),
 
 manual_categories as (

@@ -3,7 +3,7 @@ with spans as (
     select
         code as theme,
         unnest(coverage) as span
-    from manuals
+    from latest_entries
     where manual = 'theme' and not is_retired
 )
 

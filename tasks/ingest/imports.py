@@ -1,6 +1,7 @@
 """One file is one import. Its rows, its rejects and the fact of it are appended to the lake."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from ..errors import UnreadableError
 from ..lake.run import Run
 from ..lake.staging import Staging, frame
 from ..lake.views import Database, define
+from .labels import LabelColumn
 from .record import Reject, Row
 from .sources import Source, open_source, printable
 
@@ -21,10 +23,11 @@ class Purpose(NamedTuple):
     """Why files are read, which decides how and into what."""
 
     name: str
-    table: str
     read: Callable[[Source], Iterator[Row | Reject]]
-    constants: Row  # columns that every row gets
+    store: Callable[[Row], Iterable[tuple[str, Row]]]  # the tables that a row goes into, and in what form
     satisfied_by: tuple[str, ...]  # purposes under which having read the same content before is enough
+    label_columns: tuple[LabelColumn, ...] = ()
+    is_revisable: bool = False  # a file is read again after another, so that one can go back to it
 
 
 @dataclass
@@ -43,14 +46,13 @@ class Partition(NamedTuple):
 
 
 def plan_imports(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
-    """Files are known by content. One that gave nothing before is tried again, in case a newer reader can read it."""
+    """Files are known by content."""
+    digests = {path: file_digest(path) for path in files}
     with run.connect() as db:
-        past = db.execute("select import_id, sha256, purpose, records from imports order by import_id").fetchall()
-    next_id = past[-1][0] + 1 if past else 1
-    known = {sha256: import_id for import_id, sha256, why, records in past if records and why in purpose.satisfied_by}
+        [(next_id,)] = db.execute("select coalesce(max(import_id), 0) + 1 from imports").fetchall()
+        known = _read_before(db, purpose, set(digests.values()))
     planned = []
-    for path in files:
-        sha256 = file_digest(path)
+    for path, sha256 in digests.items():
         if sha256 and sha256 in known:
             planned.append(Import(known[sha256], path, sha256, is_repeat=True))
         else:
@@ -58,6 +60,19 @@ def plan_imports(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
             known[sha256] = next_id
             next_id += 1
     return planned
+
+
+def _read_before(db: Database, purpose: Purpose, given: set[str | None]) -> dict[str | None, int]:
+    """The imports that still do, by content. One that gave nothing does not, in case a newer reader can read it."""
+    query = "select import_id, sha256, label_columns from imports where records > 0 and purpose in ? order by import_id"
+    wanted = set(map(str, purpose.label_columns))
+    known: dict[str | None, int] = {}
+    for import_id, sha256, label_columns in db.execute(query, [list(purpose.satisfied_by)]).fetchall():
+        if sha256 in given and wanted.issubset(label_columns):
+            known[sha256] = import_id
+        elif purpose.is_revisable and bool(label_columns) == bool(wanted):
+            known.clear()  # this one may have overruled them
+    return known
 
 
 def partition_imports(imports: list[Import]) -> list[list[Import]]:
@@ -77,19 +92,18 @@ def partition_imports(imports: list[Import]) -> list[list[Import]]:
 
 def read_partition(imports: list[Import], purpose: Purpose, staging: Staging) -> Partition:
     staged: list[Path] = []
-    rows: list[Row] = []
+    held: dict[str, list[Row]] = defaultdict(list)
     for current in imports:
         for item in read_file(current.path, purpose.read):
             if isinstance(item, Reject):
                 current.rejects.append(item)
                 continue
             current.records += 1
-            rows.append(item | purpose.constants | {"import_id": current.import_id, "ordinal": current.records})
-            if len(rows) == ROWS_PER_FILE:
-                staged.append(staging.write(purpose.table, frame(purpose.table, rows)))
-                rows = []
-    if rows:
-        staged.append(staging.write(purpose.table, frame(purpose.table, rows)))
+            for table, row in purpose.store(item | {"import_id": current.import_id, "ordinal": current.records}):
+                held[table].append(row)
+                if len(held[table]) == ROWS_PER_FILE:
+                    staged.append(staging.write(table, frame(table, held.pop(table))))
+    staged += [staging.write(table, frame(table, rows)) for table, rows in held.items()]
     return Partition(imports, staged)
 
 
@@ -128,7 +142,7 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
                 rejects += [key | reject._asdict() for reject in done.rejects]
                 origin = {"run_id": run.id, "purpose": purpose.name, "path": printable(done.path.absolute())}
                 counts = {"sha256": done.sha256, "records": done.records, "rejects": len(done.rejects)}
-                imports.append(key | origin | counts)
+                imports.append(key | origin | counts | {"label_columns": list(map(str, purpose.label_columns))})
     run.write("imports", frame("imports", imports))
     run.write("rejects", frame("rejects", rejects))
     return [replace(outcomes[read.import_id], path=read.path, is_repeat=read.is_repeat) for read in planned]

@@ -1,7 +1,53 @@
-"""The two reasons to read documents. Only the first makes labels of their codes."""
+"""The two reasons to read documents. Only the first makes labels of their codes and categories."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import cast
+
+from ..errors import BunruiError
+from ..lake.run import Run
+from ..lake.schemes import label_columns_of, own_scheme_named, own_schemes
 from .imports import Purpose
-from .readers import read_records
+from .labels import LabelColumn
+from .readers import read_records, readers_for
+from .record import Row
 
-INGEST = Purpose("ingest", "records", read_records, {"is_ingested": True}, satisfied_by=("ingest",))
-CLASSIFY = Purpose("classify", "records", read_records, {"is_ingested": False}, satisfied_by=("ingest", "classify"))
+
+def ingest_purpose(run: Run, labels: Mapping[str, str | list[str]]) -> Purpose:
+    with run.connect() as db:
+        schemes = own_schemes(db)
+    columns = []
+    for name, headings in labels.items():
+        schemes.append(scheme := own_scheme_named(name, schemes))
+        for heading in [headings] if isinstance(headings, str) else headings:
+            if not heading.strip():
+                raise BunruiError(f"Name the column that holds the categories, as in --labels {scheme}=分類.")
+            columns.append(LabelColumn(scheme, heading.strip()))
+    return _purpose("ingest", list(dict.fromkeys(columns)), satisfied_by=("ingest",))
+
+
+def classify_purpose(run: Run, scheme: str) -> Purpose:
+    """A batch may have the column that an own scheme was last ingested from, to measure accuracy against."""
+    with run.connect() as db:
+        columns = [LabelColumn(scheme, heading) for heading in label_columns_of(db, scheme)]
+    return _purpose("classify", columns, satisfied_by=("ingest", "classify"))
+
+
+def _purpose(name: str, columns: Sequence[LabelColumn], satisfied_by: tuple[str, ...]) -> Purpose:
+    is_ingested = name == "ingest"
+    return Purpose(
+        name,
+        partial(read_records, readers=readers_for(columns, expects_labels=is_ingested)),
+        partial(_stored_rows, is_ingested=is_ingested),
+        satisfied_by,
+        label_columns=tuple(columns),
+        is_revisable=is_ingested and bool(columns),
+    )
+
+
+def _stored_rows(record: Row, is_ingested: bool) -> Iterator[tuple[str, Row]]:
+    record = record | {"is_ingested": is_ingested}
+    if not record["is_reference"]:
+        yield "records", record
+    for scheme, names in cast("dict[str, list[str]]", record["labels"]).items():
+        yield "label_cells", record | {"scheme": scheme, "names": names}

@@ -1,9 +1,11 @@
 """Recognising a file by its content, and reading it into records."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from ..errors import UnreadableError
 from .gazette_xml import read_gazette_xml
+from .labels import LabelColumn
 from .record import Found, Recorder, Reject, Row
 from .sources import Source
 from .table import ALIASES, read_table
@@ -11,7 +13,12 @@ from .table import ALIASES, read_table
 # A reader returns None for a format that is not its own.
 Reader = Callable[[Source], Iterator[Found | Reject] | None]
 
-READERS: Sequence[Reader] = (read_gazette_xml, read_table)
+
+def readers_for(label_columns: Sequence[LabelColumn] = (), *, expects_labels: bool = False) -> Sequence[Reader]:
+    return read_gazette_xml, partial(read_table, label_columns=label_columns, expects_labels=expects_labels)
+
+
+READERS = readers_for()
 
 
 def read_records(source: Source, readers: Sequence[Reader] = READERS) -> Iterator[Row | Reject]:

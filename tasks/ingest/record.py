@@ -9,6 +9,7 @@ from ..digests import digest
 from ..errors import UnreadableError
 from . import codes, prose
 from .dates import parse_date
+from .labels import category_names
 from .numbers import application_id, is_counter, is_placeholder, publication_id
 
 Row = dict[str, object]
@@ -45,6 +46,8 @@ class Found:
     ipc: str = ""
     themes: str = ""
     fterms: str = ""
+    labels: dict[str, str] = field(default_factory=dict)  # an own scheme: its cell
+    is_reference: bool = False  # a row that only labels a document, which another file brings
 
 
 class Recorder:
@@ -54,7 +57,7 @@ class Recorder:
         self._texts_by_own_number: dict[str, int] = {}
 
     def record(self, found: Found) -> Iterator[Row | Reject]:
-        """A date or code that cannot be read is a reject of its own, and the document is kept without it."""
+        """A date, code or label that cannot be read is a reject of its own, and the document is kept without it."""
         row, text_id = _text_columns(found)
         if not text_id and is_placeholder(found.number):
             yield Reject(found.place, "it has neither a number nor any text")
@@ -71,18 +74,28 @@ class Recorder:
                 row[name] = listed.found or None
                 if listed.unreadable:
                     yield Reject(found.place, f"{name}: {_not_a_code(listed.unreadable)}")
+        labels = {}
+        for scheme, cell in found.labels.items():
+            try:
+                labels[scheme] = category_names(cell)
+            except UnreadableError as error:
+                yield Reject(found.place, f"{scheme}: {error}. The document's labels were left as they were")
         number = prose.tidy(found.number)
         official_id = publication_id(found.qualified_number or number)
         doc_id = official_id or self._own_id(number, text_id)
+        application = application_id(found.application, is_utility_model=doc_id.endswith(("U", "Y")))
         yield row | {
             "place": found.place,
             "is_gazette": found.is_gazette,
             "doc_id": doc_id,
             "is_official": bool(official_id),
             "source_id": found.number.strip() or None,
-            "application_id": application_id(found.application, is_utility_model=doc_id.endswith(("U", "Y"))),
+            "application_id": application,
             "first_publication": publication_id(found.first_publication) if found.first_publication else None,
             "applicants": list(dict.fromkeys(filter(None, map(prose.tidy, found.applicants)))) or None,
+            "labels": labels,
+            "is_reference": found.is_reference,
+            "whole_application": application if found.is_reference and found.number == found.application else None,
         }
 
     def _own_id(self, number: str, text_id: int) -> str:

@@ -1,11 +1,13 @@
 """Documents in rows, as J-PlatPat exports them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from ..console import one_line, say
 from ..errors import UnreadableError
+from .labels import LabelColumn
 from .record import Found, Reject
-from .sheets import Aliases, Cells, read_sheets
+from .sheets import Aliases, Cells, Sheet, read_sheets
 from .sources import Source
 from .spelling import compact
 
@@ -29,24 +31,63 @@ ALIASES: Aliases = {
 _REST_OF_AN_EXPORT = ("審判番号", "その他", "ステージ", "イベント詳細", "文献URL", "")
 _EXPECTED = {compact(name) for names in (*ALIASES.values(), _REST_OF_AN_EXPORT) for name in names}
 _TEXT_FIELDS = ("title", "abstract", "claims", "technical_field")
+DOCUMENT_HEADINGS = {compact(name) for field in ("number", "title") for name in ALIASES[field]}
 
 
-def read_table(source: Source) -> Iterator[Found | Reject] | None:
-    sheets = list(read_sheets(source, ALIASES))
+def read_table(
+    source: Source, label_columns: Sequence[LabelColumn], expects_labels: bool
+) -> Iterator[Found | Reject] | None:
+    """Where labels are expected, a missing label column is a reject, and a sheet needs no text to give them."""
+    label_aliases: Aliases = {str(column): (column.heading,) for column in label_columns}
+    sheets = list(read_sheets(source, ALIASES | label_aliases))
     if not sheets:
         return None
-    with_text = [sheet for sheet in sheets if sheet.fields.intersection(_TEXT_FIELDS)]
-    if not with_text:
-        names = ", ".join(ALIASES[field][0] for field in _TEXT_FIELDS)
-        raise UnreadableError(f"the table has no text column: it needs one of {names}")
-    if unknown := [name for sheet in with_text for name in sheet.headings if compact(name) not in _EXPECTED]:
+    missing = list(_missing_columns(source, sheets, label_columns)) if expects_labels else []
+    usable = [sheet for sheet in sheets if _has_text(sheet) or (expects_labels and _labels_numbers(sheet))]
+    if not usable:
+        raise UnreadableError(missing[0].reason if missing else _what_it_needs(expects_labels and bool(label_columns)))
+    expected = _EXPECTED | {compact(column.heading) for column in label_columns}
+    if unknown := [name for sheet in usable for name in sheet.headings if compact(name) not in expected]:
         say(one_line(f"{source.name}: these columns are not read: {', '.join(dict.fromkeys(unknown))}"[:500]))
-    return (row if isinstance(row, Reject) else _document(row) for sheet in with_text for row in sheet.rows)
+    return chain(missing, *(_documents(sheet, label_columns) for sheet in usable))
 
 
-def _document(row: Cells) -> Found:
-    values = dict(row.values)
+def _has_text(sheet: Sheet) -> bool:
+    return not sheet.fields.isdisjoint(_TEXT_FIELDS)
+
+
+def _labels_numbers(sheet: Sheet) -> bool:
+    return "number" in sheet.fields and not sheet.fields.issubset(ALIASES)
+
+
+def _what_it_needs(has_labels: bool) -> str:
+    needs = f"the table has no text column: it needs one of {', '.join(ALIASES[field][0] for field in _TEXT_FIELDS)}"
+    return f"{needs}, or {ALIASES['number'][0]} to label documents that the lake has" if has_labels else needs
+
+
+def _missing_columns(source: Source, sheets: list[Sheet], label_columns: Sequence[LabelColumn]) -> Iterator[Reject]:
+    headings = ", ".join(dict.fromkeys(name for sheet in sheets for name in sheet.headings if name.strip()))
+    for column in label_columns:
+        if not any(str(column) in sheet.fields for sheet in sheets):
+            yield Reject(source.name, f"it has no column {column.heading!r}. Its columns are: {headings[:1000]}")
+
+
+def _documents(sheet: Sheet, label_columns: Sequence[LabelColumn]) -> Iterator[Found | Reject]:
+    # Some of a scheme's columns would give some of a document's categories, and replace all of them.
+    incomplete = {column.scheme for column in label_columns if str(column) not in sheet.fields}
+    present = [column for column in label_columns if column.scheme not in incomplete]
+    is_reference = not _has_text(sheet)
+    return (row if isinstance(row, Reject) else _document(row, present, is_reference) for row in sheet.rows)
+
+
+def _document(row: Cells, label_columns: list[LabelColumn], is_reference: bool) -> Found:
+    values = {field: value for field, value in row.values.items() if field in ALIASES}
+    labels: dict[str, str] = {}
+    for column in label_columns:
+        labels[column.scheme] = f"{labels.get(column.scheme, '')}\n{row.values.get(str(column), '')}".strip()
     claims = [values.pop("claims", "")]
     # A full-width comma is part of a name: ＡＢＣ，Ｉｎｃ．
     applicants = values.pop("applicants", "").split(",")
-    return Found(row.place, False, claims=claims, applicants=applicants, **values)
+    return Found(
+        row.place, False, claims=claims, applicants=applicants, labels=labels, is_reference=is_reference, **values
+    )

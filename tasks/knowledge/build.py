@@ -20,7 +20,9 @@ class Build:
         self.corpus = corpus = Corpus(db, plan.scheme)
         if not count(db, "catalogue"):
             lack = (
-                "no labelled document has usable text" if corpus.without_text else "no ingested document has such codes"
+                "no labelled document has usable text"
+                if corpus.without_text
+                else "no ingested document has a label in it"
             )
             raise BunruiError(f"There is nothing to learn {plan.scheme} from: {lack}, and it has no manual.")
         self._learner = method_named(plan.method).learner(corpus)

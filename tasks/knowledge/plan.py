@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..lake.run import Run
+from ..lake.schemes import own_schemes, scheme_named
 from ..lake.views import Database, count
 from ..methods import DEFAULT_METHOD, method_named
-from ..schemes import scheme_named
+from ..schemes import SCHEMES
 from .versions import FREE, Settings, Version, live_versions, only_scheme
 
 
@@ -20,14 +21,14 @@ def plan_builds(run: Run, scheme: str | None, method: str | None, settings: Mapp
     """A scheme keeps its method and its fixed settings until it is given others."""
     with run.connect() as db:
         live = live_versions(db, run.snapshot)
-        schemes = [scheme_named(scheme).name] if scheme else list(live) or [_first_scheme(db)]
+        schemes = [scheme_named(db, scheme)] if scheme else list(live) or _own_schemes(db) or [_first_scheme(db)]
     return [_plan(name, live.get(name), method, settings) for name in schemes]
 
 
 def plan_evaluation(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> Plan:
-    if not scheme and run.snapshot.live:
-        scheme = only_scheme(sorted(run.snapshot.live))
-    return plan_builds(run, scheme, method, settings)[0]
+    plans = plan_builds(run, scheme, method, settings)
+    only_scheme([plan.scheme for plan in plans])  # refuses to choose among several
+    return plans[0]
 
 
 def _plan(scheme: str, live: Version | None, method: str | None, settings: Mapping[str, object]) -> Plan:
@@ -40,9 +41,15 @@ def _plan(scheme: str, live: Version | None, method: str | None, settings: Mappi
     return Plan(scheme, method, {name: value for name, value in fixed.items() if value != FREE})
 
 
+def _own_schemes(db: Database) -> list[str]:
+    """Those that have anything to learn."""
+    live_categories = "categories where scheme = $scheme and not is_retired"
+    return [scheme for scheme in own_schemes(db) if count(db, live_categories, scheme=scheme)]
+
+
 def _first_scheme(db: Database) -> str:
     """The first of these that documents carry. Without any labels, the scheme whose manual is there."""
     for scheme in ("theme", "fi-subgroup", "ipc-subgroup", "fterm"):
-        if count(db, f"documents where is_ingested and len({scheme_named(scheme).codes}) > 0"):
+        if count(db, f"documents where is_ingested and len({SCHEMES[scheme].codes}) > 0"):
             return scheme
     return "theme" if count(db, "manuals where manual = 'theme'") else "fi-subgroup"

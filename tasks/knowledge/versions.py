@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from ..errors import BunruiError
 from ..keywords.configuration import Configuration
+from ..lake.schemes import scheme_named
 from ..lake.snapshot import Snapshot
 from ..lake.views import Database, connect
-from ..schemes import scheme_named
 
 Setting = float | str | None
 Settings = dict[str, Setting]
@@ -39,7 +39,7 @@ def live_versions(db: Database, snapshot: Snapshot) -> dict[str, Version]:
 def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:
     with connect(snapshot) as db:
         live = live_versions(db, snapshot)
-    name = scheme_named(scheme).name if scheme else only_scheme(list(live))
+        name = scheme_named(db, scheme) if scheme else only_scheme(list(live))
     if name not in live:
         raise BunruiError(f"{name} has no knowledge yet. Build it with `bunrui rebuild --scheme {name}`.")
     if live[name].analyser != Configuration.of(snapshot.root).fingerprint():

@@ -1,6 +1,7 @@
 """A run changes the lake all at once, or not at all."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from .staging import Staging, frame
 from .views import Database, connect
 
 _STAGING = ".bunrui-staging"
+_UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*%]')  # on Windows, and the escape itself
 
 
 class Run:
@@ -46,7 +48,8 @@ class Run:
 
     def write_report(self, subject: str, markdown: str) -> Path:
         """Returns the path that the report has once the run is committed."""
-        path = self.staging.folder / "reports" / f"{self.id}-{subject}.md"
+        name = _UNSAFE_IN_A_NAME.sub(lambda match: f"%{ord(match[0]):02X}", subject)
+        path = self.staging.folder / "reports" / f"{self.id}-{name}.md"
         path.parent.mkdir(exist_ok=True)
         path.write_text(markdown, "utf-8")
         self._reports.append(path)

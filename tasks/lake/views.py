@@ -12,7 +12,7 @@ import duckdb
 
 from ...sql import literal, model
 from ..errors import BunruiError
-from ..schemes import SCHEMES, Scheme
+from ..schemes import NONE_OF_THESE, SCHEMES, Scheme
 from .snapshot import Snapshot
 from .tables import TABLES
 
@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 Database = duckdb.DuckDBPyConnection
 
 # Each may read those before it.
-MODELS = ("documents", "manuals", "theme_ranges", "labels", "categories", "keywords", "terms")
-MODELS += ("knowledge", "predictions", "rejects")
+LABEL_MODELS = ("own_labels", "code_labels", "theme_labels", "labels")
+MODELS = ("documents", "schemes", "spellings", "latest_entries", "successions", "manuals", "theme_ranges")
+MODELS += ("label_cells", "standing_cells", *LABEL_MODELS, "categories")
+MODELS += ("keywords", "terms", "knowledge", "predictions", "rejects")
 AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "runs", "versions")
 
 
@@ -32,11 +34,18 @@ def view_statements(snapshot: Snapshot) -> str:
         f"stored_{name}": f"-- Grain: one row per {table.grain}.\n{_scan(name, snapshot.paths(name))}"
         for name, table in TABLES.items()
     }
-    views["schemes"] = _schemes()
+    views["office_schemes"] = _office_schemes()
     views |= {table: f"select * from stored_{table}" for table in AS_STORED}
     views |= {name: model(f"views/{name}").rstrip() for name in MODELS}
-    macro = f"create or replace macro fi_order(code) as (\n{model('views/fi_order')});"
-    return "\n\n".join([macro, *(f"create or replace view {name} as\n{query};" for name, query in views.items())])
+    macros = {
+        "fi_order(code)": model("views/fi_order"),
+        "category_key(name)": model("views/category_key"),
+        "none_of_these()": literal(NONE_OF_THESE),
+    }
+    statements = [f"create or replace macro {call} as (\n{body});" for call, body in macros.items()]
+    # Binding every view now would cost each connection a sixth of a second.
+    statements += [f"create or replace view {name} with (defer_binding) as\n{query};" for name, query in views.items()]
+    return "\n\n".join(statements)
 
 
 @contextmanager
@@ -74,7 +83,7 @@ def _scan(table: str, paths: list[Path]) -> str:
     return f"select * from read_parquet([\n{names}\n], hive_partitioning = false)"
 
 
-def _schemes() -> str:
+def _office_schemes() -> str:
     rows = (", ".join(literal(value) if value else "null" for value in scheme) for scheme in SCHEMES.values())
     values = ",\n".join(f"    ({row})" for row in rows)
     return f"select * from (values\n{values}\n) as schemes (scheme, {', '.join(Scheme._fields[1:])})"

@@ -21,7 +21,7 @@ def manual_rows(source: Source, aliases: Aliases, what: str) -> Iterator[Cells |
 
 def entry(code: str, title: str, wording: str, **details: object) -> Row:
     """`wording` is the part of the title that describes the category, and is what the analyser reads."""
-    defaults = {"ancestors": [], "coverage": [], "is_retired": False}
+    defaults = {"ancestors": [], "coverage": [], "is_retired": False, "successors": []}
     text = {"title": title or None, "wording": wording, "text_id": digest("manual", wording)}
     return {"code": code, **text, **defaults, **details}
 

@@ -10,6 +10,7 @@ from ..ingest.sheets import Aliases
 from ..ingest.sources import Source
 from ..ingest.spelling import compact
 from .entry import entry, manual_rows, unpadded
+from .history import successors
 
 ALIASES: Aliases = {
     "code": ("テーマコード", "テーマコード Theme code"),
@@ -22,6 +23,15 @@ _BOUND = re.compile(r"([A-H]\d\d[A-Z])?(\d+[/:]\d+(?:,\d{3})?(?:@[A-Z])?)")
 
 
 def read_themes(source: Source) -> Iterator[Row | Reject]:
+    rows = list(_rows(source))
+    onward = successors({str(row["code"]): str(row["history"] or "") for row in rows if not isinstance(row, Reject)})
+    for row in rows:
+        if not isinstance(row, Reject) and row["is_retired"]:
+            row["successors"] = onward[str(row["code"])]
+        yield row
+
+
+def _rows(source: Source) -> Iterator[Row | Reject]:
     for row in manual_rows(source, ALIASES, "a theme table"):
         if isinstance(row, Reject):
             yield row

@@ -8,7 +8,8 @@ from ..ingest.imports import Import, Purpose
 from ..ingest.record import Reject
 from ..lake.run import Run
 from ..lake.views import count
-from .layout import Report, Table
+from .labels import label_blocks
+from .layout import Report, Table, first_rows
 
 REJECTS_SHOWN = 10
 
@@ -26,6 +27,8 @@ _DOCUMENT_COUNTS = """
         count(*) filter (last_import >= $first and keywords = 0)
     from arrivals join documents using (doc_id) join stored_texts using (text_id)
 """
+_RETIRED_COUNTS = "select count(*), count(*) filter (successors != []) from successions where manual = $manual"
+_SERVED = "schemes where scheme = $scheme and manual = $manual"
 
 
 class Imported(NamedTuple):
@@ -34,11 +37,15 @@ class Imported(NamedTuple):
     report: Report
 
 
-def summarise_documents(run: Run, imports: list[Import]) -> Imported:
+def summarise_documents(run: Run, imports: list[Import], purpose: Purpose) -> Imported:
     first = min((read.import_id for read in imports if not read.is_repeat), default=None)
     with run.connect() as db:
         [(total, new, known, retitled, without_text)] = db.execute(_DOCUMENT_COUNTS, {"first": first}).fetchall()
-    facts = [f"{new:,} new and {known:,} updated. The lake holds {counted(total, 'ingested document')}."]
+        schemes = dict.fromkeys(column.scheme for column in purpose.label_columns)
+        labels = [block for scheme in schemes for block in label_blocks(db, scheme, first)] if first else []
+    facts: list[str | Table] = [
+        f"{new:,} new and {known:,} updated. The lake holds {counted(total, 'ingested document')}."
+    ]
     if retitled:
         facts.append(
             f"{counted(retitled, 'home-made number')} came with another title than before, and the latest stands. "
@@ -46,15 +53,35 @@ def summarise_documents(run: Run, imports: list[Import]) -> Imported:
         )
     if without_text:
         facts.append(f"Kept with no usable text: {counted(without_text, 'document')}.")
-    return _imported(imports, "record", facts)
+    return _imported(imports, "record", facts + labels)
 
 
-def summarise_manual(run: Run, imports: list[Import], purpose: Purpose) -> Imported:
+def summarise_manual(run: Run, imports: list[Import], manual: str) -> Imported:
     with run.connect() as db:
-        codes = count(db, "manuals where manual = $manual", **purpose.constants)
-        retired = count(db, "manuals where manual = $manual and is_retired", **purpose.constants)
-    fact = f"The {purpose.name} has {counted(codes, 'code')}" + (f", {retired:,} of them retired." if retired else ".")
-    return _imported(imports, "row", [fact])
+        codes = count(db, "manuals where manual = $manual", manual=manual)
+        [(retired, succeeded)] = db.execute(_RETIRED_COUNTS, {"manual": manual}).fetchall()
+        in_use = [scheme for scheme in run.snapshot.live if count(db, _SERVED, scheme=scheme, manual=manual)]
+    facts: list[str | Table] = [
+        f"The {manual} manual has {counted(codes, 'code')}"
+        + (f", {retired:,} of them retired: {succeeded:,} with a successor, which labels follow." if retired else ".")
+    ]
+    if in_use and not all(read.is_repeat for read in imports):
+        facts.append(f"Proposals for {', '.join(in_use)} will follow it once you run `bunrui rebuild`.")
+    return _imported(imports, "row", facts)
+
+
+def refuse_if_unlabelled(run: Run, imports: list[Import], purpose: Purpose) -> None:
+    """A column that no file has was mistyped, so nothing is kept."""
+    ids = [read.import_id for read in imports]
+    for column in purpose.label_columns:
+        with run.connect() as db:
+            cells = count(
+                db, "stored_label_cells where scheme = $own and import_id in $ids", own=column.scheme, ids=ids
+            )
+        if not cells:
+            title = f"No labels could be read from the column {column.heading!r}, so nothing was ingested."
+            rejects = [str(reject) for read in imports for reject in read.rejects]
+            raise BunruiError(str(Report(title, [*rejects[:REJECTS_SHOWN]])))
 
 
 def refuse_if_unreadable(run: Run, imports: list[Import]) -> None:
@@ -69,11 +96,10 @@ def reject_blocks(imports: list[Import]) -> list[str | Table]:
     if not rejects:
         return []
     heading = f"{counted(len(rejects), 'reject')}, kept in the view `rejects`:"
-    more = [[f"and {len(rejects) - REJECTS_SHOWN:,} more", None]] if len(rejects) > REJECTS_SHOWN else []
-    return [heading, Table(["Place", "Reason"], [*rejects[:REJECTS_SHOWN], *more])]
+    return [heading, Table(["Place", "Reason"], first_rows(rejects, REJECTS_SHOWN))]
 
 
-def _imported(imports: list[Import], noun: str, facts: list[str]) -> Imported:
+def _imported(imports: list[Import], noun: str, facts: list[str | Table]) -> Imported:
     fresh = [read for read in imports if not read.is_repeat]
     records, rejects = sum(read.records for read in fresh), [reject for read in fresh for reject in read.rejects]
     title = f"Read {counted(records, noun)} from {counted(len(fresh), 'file')}, with {counted(len(rejects), 'reject')}."

@@ -47,6 +47,15 @@ class Report:
         return "\n\n".join([f"# {_escaped(self.title)}", *blocks]) + "\n"
 
 
+def first_rows(rows: Sequence[Sequence[object]], most: int) -> list[Sequence[object]]:
+    """For a table of two columns, with a last row that counts the rest."""
+    return [*rows[:most], *([[f"and {len(rows) - most:,} more", None]] if len(rows) > most else [])]
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def shortened(text: str | None, characters: int) -> str | None:
     return text if text is None or len(text) <= characters else text[: characters - 1] + "…"
 

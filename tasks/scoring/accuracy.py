@@ -5,10 +5,12 @@ import polars as pl
 
 from ...sql import model, over
 from ..lake.run import Run
-from ..lake.views import Database, fetch
+from ..lake.views import Database, count, fetch
 
 DEPTH = 100  # of the ranking that MAP looks at
 BASELINE = "baseline"
+
+_UNDER_ANOTHER = "(select category from catalogue except select category from catalogue where level = 'upper')"
 
 
 def measure(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
@@ -26,6 +28,8 @@ def beside_baseline(
     db: Database, method: str, ranked: pl.DataFrame, baseline: pl.DataFrame, truth: pl.DataFrame
 ) -> pl.DataFrame:
     """`baseline` has (level, category_id, baseline_rank), and gives every document the same ranking."""
+    if not count(db, _UNDER_ANOTHER):  # a scheme without parents, whose upper level only repeats the detailed one
+        truth = truth.filter(level="detailed")
     guesses = baseline.select("level", "category_id", rank="baseline_rank").filter(pl.col("rank") <= DEPTH)
     rankings = {method: ranked, BASELINE: truth.select("document").unique().join(guesses, how="cross")}
     return pl.concat(measure(db, rows, truth).with_columns(ranker=pl.lit(name)) for name, rows in rankings.items())

@@ -9,7 +9,7 @@ from ...sql import model, over
 from ..errors import BunruiError
 from ..keywords.store import define_batch
 from ..knowledge.versions import Version
-from ..lake.views import Database, fetch
+from ..lake.views import LABEL_MODELS, Database, fetch
 from .accuracy import DEPTH, beside_baseline
 from .proposals import Proposer
 from .ranking import LEVELS
@@ -22,6 +22,8 @@ _INPUT_ROWS = """
     from batch_records join batch_imports using (import_id)
     group by all order by min((position, ordinal))
 """
+
+_BATCH_CELLS = "from stored_label_cells semi join batch_imports using (import_id)"
 
 _CLASHES = """
     select doc_id, min(place), max(place) from batch_records where not is_official group by doc_id
@@ -47,6 +49,8 @@ class Batch:
                 "Give them different numbers, or classify the files one at a time."
             )
         documents = fetch(db, "select doc_id, text_id, title from batch")
+        if documents.is_empty():
+            raise BunruiError("The batch has no text to classify: it only labels documents by their numbers.")
         self._documents = documents.with_columns(document=pl.int_range(pl.len(), dtype=pl.Int32))
         self._proposer = Proposer(db, version, sample_of(db, documents["text_id"]))
 
@@ -61,9 +65,10 @@ class Batch:
         )
 
     def measure(self) -> BatchScore:
-        """The batch's own codes are read here alone, and only to compare with."""
+        """The batch's own labels are read here alone, and only to compare with."""
         db, version, proposer = self._db, self._version, self._proposer
-        steps = {"documents": "from batch", "labels": model("views/labels"), "applications": model("applications")}
+        steps = {"documents": "from batch", "standing_cells": _BATCH_CELLS}
+        steps |= {name: model(f"views/{name}") for name in LABEL_MODELS} | {"applications": model("applications")}
         parameters = {"scheme": version.scheme, "version": version.version}
         labelled = fetch(db, over(model("batch_applications"), **steps), **parameters)
         unseen = labelled.filter(~pl.col("is_seen")).join(self._documents, on="doc_id")
