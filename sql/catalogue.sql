@@ -1,6 +1,6 @@
 -- Grain: one row per level and live category of $scheme. Ids count from 0 in each level, in order of name.
 -- A category of an own scheme that has no parent is at both levels.
-with live as (
+with live as materialized ( -- or DuckDB works the categories out three times
     select * from categories
     where scheme = $scheme and not is_retired
 ),

@@ -37,7 +37,8 @@ class Corpus:
         limits = {"fewest_to_split": FEWEST_TO_SPLIT, "most_tests": MOST_TESTS, "most_validations": MOST_VALIDATIONS}
         define(db, "examples", model("examples"), **limits)
         labels = "select $scheme as scheme, unnest(categories) as category from examples"
-        catalogue = over(model("catalogue"), labels=labels, categories=model("views/categories"))
+        schemes = "from main.schemes where scheme = $scheme"  # spares working out every other scheme's categories
+        catalogue = over(model("catalogue"), schemes=schemes, labels=labels, categories=model("views/categories"))
         define(db, "catalogue", catalogue, scheme=scheme)
         define(db, "truth", over(model("truth"), labelled="from examples"), scheme=scheme)
         define(db, "first_parts", model("first_parts"))
