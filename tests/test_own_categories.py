@@ -61,6 +61,8 @@ def test_any_separator_and_padding_give_the_same_names(parts):
         ("A", "B", False),
         ("1-2", "12", False),
         ("電池", "電極", False),
+        ("電池制御", "電池御", True),
+        ("画像処理", "像処理部", False),
     ],
 )
 def test_look_alikes(first, second, are_alike):
@@ -121,6 +123,14 @@ def test_from_a_sheet_and_a_manual_to_proposals(bunrui, lake):
     assert "Accuracy on the batch's 2 labelled applications" in classified
     assert ask(lake, "select min(value) from accuracy where sample = 'batch' and ranker = 'paper'") == [(1,)]
     assert ask(lake, "select count(*) from labels where doc_id > 'JP2020000090A'") == [(0,)]
+    bunrui(
+        "ingest",
+        write_table("checked.csv", [{"文献番号": "特開2020-93", "分類": "操舵"}]),
+        "--labels",
+        f"{scheme}=分類",
+    )
+    assert ask(lake, "select category from labels where doc_id > 'JP2020000090A'") == [("操舵",)]
+    assert "from 22 applications" in bunrui("rebuild").out
     assert f"Choose from: {scheme}, theme" in bunrui("rebuild", "--scheme", "社内", status=1).err
 
 

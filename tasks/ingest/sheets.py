@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import fastexcel
 
+from ..console import one_line, say
 from ..errors import UnreadableError
 from .record import Reject
 from .sources import Source
@@ -50,6 +51,13 @@ def read_sheets(source: Source, aliases: Aliases) -> Iterator[Sheet]:
         header = _find_header(top, headings)
         if header.columns:
             yield Sheet(header.cells, set(header.columns), _rows(header, chain(top[header.position + 1 :], lines)))
+
+
+def mention_unread_columns(source: Source, sheets: Iterable[Sheet], aliases: Aliases) -> None:
+    """Or a heading that is spelled otherwise would lose its column without a word."""
+    expected = {""} | {compact(name) for names in aliases.values() for name in names}
+    if unknown := [name for sheet in sheets for name in sheet.headings if compact(name) not in expected]:
+        say(one_line(f"{source.name}: these columns are not read: {', '.join(dict.fromkeys(unknown))}"[:500]))
 
 
 def _find_header(top: list[_Line | Reject], headings: dict[str, list[str]]) -> _Header:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ..console import one_line, say
 from ..errors import UnreadableError
 from .labels import LabelColumn
 from .record import Found, Reject
-from .sheets import Aliases, Cells, Sheet, read_sheets
+from .sheets import Aliases, Cells, Sheet, mention_unread_columns, read_sheets
 from .sources import Source
 from .spelling import compact
 
@@ -28,8 +27,7 @@ ALIASES: Aliases = {
     "themes": ("テーマコード",),
     "fterms": ("Fターム",),
 }
-_REST_OF_AN_EXPORT = ("審判番号", "その他", "ステージ", "イベント詳細", "文献URL", "")
-_EXPECTED = {compact(name) for names in (*ALIASES.values(), _REST_OF_AN_EXPORT) for name in names}
+_REST_OF_AN_EXPORT = ("審判番号", "その他", "ステージ", "イベント詳細", "文献URL")
 _TEXT_FIELDS = ("title", "abstract", "claims", "technical_field")
 DOCUMENT_HEADINGS = {compact(name) for field in ("number", "title") for name in ALIASES[field]}
 
@@ -38,17 +36,15 @@ def read_table(
     source: Source, label_columns: Sequence[LabelColumn], expects_labels: bool
 ) -> Iterator[Found | Reject] | None:
     """Where labels are expected, a missing label column is a reject, and a sheet needs no text to give them."""
-    label_aliases: Aliases = {str(column): (column.heading,) for column in label_columns}
-    sheets = list(read_sheets(source, ALIASES | label_aliases))
+    aliases = ALIASES | {str(column): (column.heading,) for column in label_columns}
+    sheets = list(read_sheets(source, aliases))
     if not sheets:
         return None
     missing = list(_missing_columns(source, sheets, label_columns)) if expects_labels else []
     usable = [sheet for sheet in sheets if _has_text(sheet) or (expects_labels and _labels_numbers(sheet))]
     if not usable:
         raise UnreadableError(missing[0].reason if missing else _what_it_needs(expects_labels and bool(label_columns)))
-    expected = _EXPECTED | {compact(column.heading) for column in label_columns}
-    if unknown := [name for sheet in usable for name in sheet.headings if compact(name) not in expected]:
-        say(one_line(f"{source.name}: these columns are not read: {', '.join(dict.fromkeys(unknown))}"[:500]))
+    mention_unread_columns(source, usable, aliases | {"unwanted": _REST_OF_AN_EXPORT})
     return chain(missing, *(_documents(sheet, label_columns) for sheet in usable))
 
 

@@ -7,7 +7,7 @@ from ..errors import BunruiError, UnreadableError
 from ..ingest.labels import category_name, category_names
 from ..ingest.prose import tidy
 from ..ingest.record import Reject, Row
-from ..ingest.sheets import Aliases, Cells, Sheet, read_sheets
+from ..ingest.sheets import Aliases, Cells, Sheet, mention_unread_columns, read_sheets
 from ..ingest.sources import Source
 from ..ingest.spelling import compact
 from ..ingest.table import DOCUMENT_HEADINGS
@@ -49,6 +49,7 @@ def read_own_manual(source: Source, scheme: str, label_columns: list[str]) -> It
             f"{scheme} is not an office scheme, and a manual of your own categories needs a column such as "
             "分類, コード or category"
         )
+    mention_unread_columns(source, sheets, aliases)
     rows = [row for sheet in sheets for row in sheet.rows]
     listed = {compact(_code(row)) for row in rows if isinstance(row, Cells)}
     for row in rows:
@@ -83,8 +84,8 @@ def _code(row: Cells) -> str:
 
 def _entry(row: Cells, listed: set[str]) -> Row:
     cells = dict.fromkeys(ALIASES, "") | row.values
-    code = _code(row)
-    successor = "" if _NO.fullmatch(compact(cells["successor"])) else category_name(cells["successor"])
+    code, onward = _code(row), compact(cells["successor"])
+    successor = "" if _NO.fullmatch(onward) and onward not in listed else category_name(cells["successor"])
     if not code:
         raise UnreadableError("the row names no category")
     is_retired = not _NO.fullmatch(compact(tidy(cells["retired"]))) or bool(

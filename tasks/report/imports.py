@@ -61,10 +61,13 @@ def summarise_manual(run: Run, imports: list[Import], manual: str) -> Imported:
         codes = count(db, "manuals where manual = $manual", manual=manual)
         [(retired, succeeded)] = db.execute(_RETIRED_COUNTS, {"manual": manual}).fetchall()
         in_use = [scheme for scheme in run.snapshot.live if count(db, _SERVED, scheme=scheme, manual=manual)]
+        is_unlabelled = count(db, "schemes where scheme = $manual and is_own and label_columns = []", manual=manual)
     facts: list[str | Table] = [
         f"The {manual} manual has {counted(codes, 'code')}"
         + (f", {retired:,} of them retired: {succeeded:,} with a successor, which labels follow." if retired else ".")
     ]
+    if is_unlabelled:  # which also shows up a mistyped name
+        facts.append(f'{manual} has no labels yet. To add them: bunrui ingest FILE --labels "{manual}=COLUMN"')
     if in_use and not all(read.is_repeat for read in imports):
         facts.append(f"Proposals for {', '.join(in_use)} will follow it once you run `bunrui rebuild`.")
     return _imported(imports, "row", facts)

@@ -37,5 +37,7 @@ def _forms(name: str) -> Iterator[str]:
     """Two names that are one slip apart have a form in common."""
     plain = _MARKS.sub("", narrow(name)).translate(_HIRAGANA).translate(_SMALL_KANA)
     yield plain
-    if len(plain) >= SHORTEST_WITH_SLIP:
-        yield from (plain[:cut] + plain[cut + 1 :] for cut in range(len(plain)))
+    for cut in range(len(plain) + 1):
+        for form in (f"{plain[:cut]}\0{plain[cut + 1 :]}", f"{plain[:cut]}\0{plain[cut:]}"):  # mistyped, or left out
+            if len(form) >= SHORTEST_WITH_SLIP:
+                yield form
