@@ -21,6 +21,9 @@ deployments:
   - name: evaluate
     entrypoint: bunrui.flows.evaluate.evaluate
     work_pool: *work_pool
+  - name: experiment
+    entrypoint: bunrui.flows.experiment.experiment
+    work_pool: *work_pool
   - name: classify
     entrypoint: bunrui.flows.classify.classify
     work_pool: *work_pool

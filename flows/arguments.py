@@ -53,6 +53,9 @@ def _parser() -> ArgumentParser:
 
     _add_learning(command("rebuild", "build, evaluate and publish knowledge"), "all that are in use")
     _add_learning(command("evaluate", "measure accuracy on the newest labelled documents"), "the one in use")
+    experiment = command("experiment", "run one of the 1998 paper's experiments on the lake")
+    experiment.add_argument("name", choices=("sources", "tuning", "stability", "routing"), type=str.lower)
+    _add_learning(experiment, "the one in use")
 
     classify = command("classify", "rank categories for a batch of documents")
     _add_paths(classify)
@@ -80,7 +83,9 @@ def _add_paths(parser: ArgumentParser) -> None:
 
 def _add_learning(parser: ArgumentParser, default_scheme: str) -> None:
     parser.add_argument("--scheme", help=f"{_SCHEME_NAMES} (default: {default_scheme})")
-    parser.add_argument("--method", help="paper (default: the one that the scheme was last built with)")
+    parser.add_argument(
+        "--method", help="best or paper (default: the one that the scheme was last built with, or best)"
+    )
     parser.add_argument(
         "--set",
         dest="settings",
@@ -88,13 +93,21 @@ def _add_learning(parser: ArgumentParser, default_scheme: str) -> None:
         default=[],
         type=partial(_pair, form="NAME=VALUE"),
         metavar="NAME=VALUE",
-        help="fix a setting, such as t=200 or staging=none, instead of choosing it by validation; auto frees it",
+        help="fix a setting of the paper method (t=200), or leave out a part of best (applicant=off); auto undoes it",
     )
 
 
 def _add_ranking(parser: ArgumentParser) -> None:
     parser.add_argument("--scheme", help=f"{_SCHEME_NAMES} (default: the one in use)")
-    parser.add_argument("--top", type=int, default=5, metavar="N", help="categories for each document (default: 5)")
+    parser.add_argument(
+        "--top", type=int, metavar="N", help="categories for each document (default: 5, and any more that are assigned)"
+    )
+    parser.add_argument(
+        "--precision",
+        type=float,
+        metavar="P",
+        help="assign only where this share of the assignments, such as 0.9, will be right; mark the rest for review",
+    )
 
 
 def _pair(text: str, form: str) -> tuple[str, str]:

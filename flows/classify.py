@@ -8,30 +8,36 @@ from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.batch import Classification, record_classification
 from ..tasks.report.files import check_destination, write_results
 from ..tasks.scoring.batch import Batch
-from ..tasks.scoring.proposals import check_top
+from ..tasks.scoring.proposals import Request
 from .runtime import flow, step
 from .stages import analyse, read_files
 
 
 @flow
 def classify(
-    paths: list[Path], scheme: str | None = None, top: int = 5, out: Path | None = None, lake: Path | None = None
+    paths: list[Path],
+    scheme: str | None = None,
+    top: int | None = None,
+    precision: float | None = None,
+    out: Path | None = None,
+    lake: Path | None = None,
 ) -> Classification:
     """Rank categories for new documents, and report accuracy where they have labels."""
-    check_top(top)
+    request = Request(top, precision)
     check_destination(out)
     root = lake_root(lake)
     files = find_files(paths, root)
     with open_run(root, "classify") as run:
         version = version_to_classify_with(run.snapshot, scheme)
+        request.check(version)
         imports = read_files(run, files, classify_purpose(run, version.scheme))
         import_ids = [read.import_id for read in imports]
         analyse(run, import_ids)
         with run.connect() as db:
-            batch = step("Loading knowledge", Batch, db, version, import_ids)
-            results = step("Classifying", batch.classify, top)
+            batch = step("Loading knowledge", Batch, db, version, import_ids, request)
+            results = step("Classifying", batch.classify)
             score = step("Measuring accuracy", batch.measure)
         written = step("Writing results", write_results, results, out, run) if out else None
-        classification = record_classification(run, version, imports, results, score, written)
+        classification = record_classification(run, version, imports, request, results, score, written)
         run.commit()
     return classification

@@ -9,6 +9,7 @@ from ..tasks.keywords.analyser import Analyser
 from ..tasks.keywords.configuration import Configuration
 from ..tasks.keywords.store import analyse_partition, discard_stale_analysis, find_pending, pending_partitions
 from ..tasks.knowledge.build import Build
+from ..tasks.knowledge.diagnosis import diagnose
 from ..tasks.knowledge.plan import Plan
 from ..tasks.lake.run import Run
 from ..tasks.report.imports import refuse_if_unreadable
@@ -37,8 +38,9 @@ def analyse(run: Run, batch: Sequence[int] = ()) -> None:
 
 def build(run: Run, plan: Plan, *, publish: bool) -> Evaluation:
     with run.connect() as db:
-        started = step(f"Summing keywords for {plan.scheme}", Build, db, plan)
+        started = step(f"Reading the examples of {plan.scheme}", Build, db, plan)
         settings = step("Choosing settings", started.choose_settings)
-        accuracy = step("Evaluating", started.evaluate, settings)
+        assessment = step("Evaluating", started.evaluate) if started.can_evaluate() or not publish else None
+        diagnosis = step("Studying the misses", diagnose, started, assessment) if assessment and not publish else None
         version = step("Learning from every example", started.publish, settings, run) if publish else None
-        return record_evaluation(run, started, settings, accuracy, version)
+        return record_evaluation(run, started, settings, assessment, diagnosis, version)

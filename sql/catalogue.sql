@@ -30,6 +30,7 @@ select
     numbered.category_id,
     numbered.category,
     uppers.category_id as upper_id,
+    numbered.parent,
     numbered.title,
     numbered.manual_code
 from numbered

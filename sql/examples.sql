@@ -1,19 +1,30 @@
--- Grain: one row per application that can be learned from, numbered from the newest. Undated ones are the oldest.
--- The newest fifth tests, and the fifth before it validates. Past the limits, more would add time but no certainty.
+-- Grain: one row per application that is learned from, numbered from the newest. Undated ones are the oldest.
+-- A home-made number says nothing of age, and may follow the categories, so among equals those are shuffled.
+-- The newest $test_share tests, and a quarter of the rest validates. Past the limits, more would only add time.
+-- Of those that do not test, an even $share is kept.
 with by_age as (
     select
         * exclude (has_text),
-        (row_number() over (order by dated desc nulls last, doc_id desc) - 1)::integer as document,
-        if(count(*) over () < $fewest_to_split, 0, count(*) over () // 5) as fifth
+        row_number() over (order by dated desc nulls last, if(is_official, doc_id, md5(doc_id)) desc) - 1 as place,
+        if(count(*) over () < $fewest_to_split, 0, least(floor(count(*) over () * $test_share), $most_tests)) as tests
     from applications
     where has_text
+),
+
+kept as (
+    select
+        *,
+        (row_number() over (order by place) - 1)::integer as document,
+        if(tests = 0, 0, least(floor((count(*) over () - tests) / 4), $most_validations)) as validations
+    from by_age
+    where place < tests or floor((place - tests + 1) * $share) > floor((place - tests) * $share)
 )
 
 select
-    * exclude (fifth),
+    * exclude (place, tests, validations),
     case
-        when document < least(fifth, $most_tests) then 'test'
-        when document < least(fifth, $most_tests) + least(fifth, $most_validations) then 'validation'
+        when document < tests then 'test'
+        when document < tests + validations then 'validation'
         else 'train'
     end as part
-from by_age
+from kept

@@ -1,11 +1,12 @@
 """The classification methods."""
 
+from .best.method import BEST
 from .errors import BunruiError
 from .knowledge.contract import Method
 from .paper.method import PAPER
 
-METHODS = {"paper": PAPER}
-DEFAULT_METHOD = "paper"
+METHODS = {"best": BEST, "paper": PAPER}
+DEFAULT_METHOD = "best"
 
 
 def method_named(name: str) -> Method:

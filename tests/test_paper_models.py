@@ -17,7 +17,7 @@ SHARES = ["category_id", "keyword_id", "weight", "share"]
 
 
 def knowledge(weights, keywords, categories):
-    shares = pl.DataFrame(run_model("paper/shares", weights=(WEIGHTS, weights)), SHARES, orient="row")
+    shares = pl.DataFrame(run_model("shares", weights=(WEIGHTS, weights)), SHARES, orient="row")
     return Knowledge(shares.cast({"share": pl.Float32}), keywords, categories)
 
 
@@ -61,7 +61,7 @@ def test_dense_and_sparse_keywords_score_as_the_formula_says(seed):
 
 
 def test_vocabulary_numbers_distinct_keywords_in_order():
-    assert sorted(run_model("paper/vocabulary", used_keywords=("keyword text", [["b"], ["a"], ["b"]]))) == [
+    assert sorted(run_model("vocabulary", used_keywords=("keyword text", [["b"], ["a"], ["b"]]))) == [
         (0, "a"),
         (1, "b"),
     ]
@@ -145,7 +145,7 @@ def test_normalising_keeps_the_order_and_the_range(weights, t):
 
 
 def test_shares_divide_each_keyword_among_the_categories():
-    rows = run_model("paper/shares", weights=(WEIGHTS, [(0, 0, 20), (0, 1, 30), (1, 1, 10)]))
+    rows = run_model("shares", weights=(WEIGHTS, [(0, 0, 20), (0, 1, 30), (1, 1, 10)]))
     assert sorted(rows) == [(0, 0, 20, 1), (0, 1, 30, 0.75), (1, 1, 10, 0.25)]
 
 
@@ -180,7 +180,7 @@ def manual_keywords(scheme, *categories):
     entries = [("ipc", code, ancestors, [], word) for code, (ancestors, word) in IPC_TITLES.items()]
     entries.append(("theme", "5B001", [], ["G06F1/04,301-G06F1/14"], "同期"))
     rows = run_model(
-        "paper/manual_keywords",
+        "manual_keywords",
         {"scheme": scheme},
         catalogue=(
             "level text, category_id int, category text, upper_id int, manual_code text",

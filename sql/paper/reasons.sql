@@ -1,10 +1,12 @@
--- Grain: one row per proposal, with the $most keywords that added most to its score, in that order.
-with contributions as (
+-- Grain: one row per proposal and keyword, for the $most keywords that added most to its score.
+-- Staging scales all of a category's terms alike, so each keyword keeps its part of the score.
+with terms as (
     select
         ranked.document,
         ranked.rank,
+        ranked.score,
         document_keywords.keyword,
-        document_keywords.weight * sqrt(shares.share) as contribution
+        document_keywords.weight * sqrt(shares.share) as added
     from ranked
     inner join document_keywords on ranked.document = document_keywords.document
     inner join shares on ranked.category_id = shares.category_id and document_keywords.keyword = shares.keyword
@@ -13,6 +15,7 @@ with contributions as (
 select
     document,
     rank,
-    arg_min(keyword, (-contribution, keyword), $most) as keywords
-from contributions
-group by document, rank
+    keyword,
+    score * added / sum(added) over (partition by document, rank) as contribution
+from terms
+qualify row_number() over (partition by document, rank order by added desc, keyword asc) <= $most

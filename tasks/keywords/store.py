@@ -62,11 +62,16 @@ def pending_partitions(db: Database, staging: Staging) -> Iterator[Path]:
 def analyse_partition(partition: Path, analyser: Analyser, staging: Staging) -> list[Path]:
     texts = pl.read_ipc(partition.read_bytes())
     partition.unlink()
+    return [staging.write(table, rows) for table, rows in analyse_texts(texts, analyser).items()]
+
+
+def analyse_texts(texts: pl.DataFrame, analyser: Analyser) -> dict[str, pl.DataFrame]:
+    """The rows that they add to each table of the analysis."""
     terms = analyser.terms(texts)
     weighted = keywords(terms)
     counts = weighted.group_by("text_id").len("keywords")
     analysed = texts.select("text_id").join(counts, on="text_id", how="left").fill_null(0)
-    return [staging.write("terms", terms), staging.write("keywords", weighted), staging.write("texts", analysed)]
+    return {"terms": terms, "keywords": weighted, "texts": analysed}
 
 
 def _set_aside(texts: list[pl.DataFrame], staging: Staging) -> Path:

@@ -7,18 +7,26 @@ import polars as pl
 
 from ...sql import model, over
 from ..lake.views import Database, count, define, fetch
-from ..scoring.sample import Sample, sample_of
+from ..scoring.sample import SAMPLE_COLUMNS, Sample, sample_of
 
 Part = Literal["train", "validation", "test"]
 PARTS: list[Part] = ["train", "validation", "test"]  # oldest first
 
 FEWEST_TO_SPLIT = 10
-MOST_TESTS = 5_000
 MOST_VALIDATIONS = 2_000
 
 
 def parts_to(last: Part) -> list[Part]:
     return PARTS[: PARTS.index(last) + 1]
+
+
+class Scope(NamedTuple):
+    """How much is learned from and tested on. Experiments vary this."""
+
+    share: float = 1  # of the examples that do not test
+    with_manual: bool = True
+    test_share: float = 0.2
+    most_tests: int = 5_000
 
 
 class PartSummary(NamedTuple):
@@ -28,13 +36,14 @@ class PartSummary(NamedTuple):
 
 
 class Corpus:
-    """Defines the tables `applications`, `examples`, `catalogue`, `truth` and `first_parts` in its connection."""
+    """Defines the tables `applications`, `examples`, `catalogue`, `truth`, `first_parts` and `manual_keywords`."""
 
-    def __init__(self, db: Database, scheme: str) -> None:
+    def __init__(self, db: Database, scheme: str, scope: Scope) -> None:
         self.db = db
         self.scheme = scheme
         define(db, "applications", model("applications"), scheme=scheme)
-        limits = {"fewest_to_split": FEWEST_TO_SPLIT, "most_tests": MOST_TESTS, "most_validations": MOST_VALIDATIONS}
+        limits = {"fewest_to_split": FEWEST_TO_SPLIT, "most_validations": MOST_VALIDATIONS}
+        limits |= {"share": scope.share, "test_share": scope.test_share, "most_tests": scope.most_tests}
         define(db, "examples", model("examples"), **limits)
         labels = "select $scheme as scheme, unnest(categories) as category from examples"
         schemes = "from main.schemes where scheme = $scheme"  # spares working out every other scheme's categories
@@ -42,22 +51,30 @@ class Corpus:
         define(db, "catalogue", catalogue, scheme=scheme)
         define(db, "truth", over(model("truth"), labelled="from examples"), scheme=scheme)
         define(db, "first_parts", model("first_parts"))
+        manual_keywords = f"from ({model('manual_keywords')}) where $with_manual"
+        define(db, "manual_keywords", manual_keywords, scheme=scheme, with_manual=scope.with_manual)
 
         self.examples = count(db, "examples")
         self.without_text = count(db, "applications where not has_text")
         self.undated = count(db, "examples where dated is null")
 
+    def too_few(self) -> str:
+        return f"Measuring accuracy takes {FEWEST_TO_SPLIT} labelled applications, and the lake has {self.examples}."
+
     def part(self, part: Part) -> PartSummary:
         query = "select count(*), min(dated), max(dated) from examples where part = $part"
         return PartSummary(*self.db.execute(query, {"part": part}).fetchall()[0])
 
-    def held_out(self, part: Part) -> tuple[Sample, pl.DataFrame]:
-        """A part's documents, numbered from 0, and their rows of `truth`."""
-        query = "select document, text_id from examples where part = $part order by document"
-        documents = fetch(self.db, query, part=part)
+    def sample(self, *parts: Part) -> Sample:
+        """The documents of these parts, numbered from 0."""
+        columns = ", ".join(f"documents.{column}" for column in SAMPLE_COLUMNS)
+        query = f"select {columns} from examples join documents using (doc_id) where part in $parts order by document"
+        return sample_of(fetch(self.db, query, parts=list(parts)), self.scheme)
+
+    def truth(self, part: Part) -> pl.DataFrame:
+        """A part's rows of `truth`, numbered as its sample is."""
         truth = fetch(self.db, "select truth.* from truth join examples using (document) where part = $part", part=part)
-        renumbered = truth.with_columns(pl.col("document") - documents["document"].min())
-        return sample_of(self.db, documents["text_id"]), renumbered
+        return truth.with_columns(pl.col("document") - pl.col("document").min())
 
     def baseline(self, learned_to: Part) -> pl.DataFrame:
         return fetch(self.db, model("baseline"), parts=parts_to(learned_to))

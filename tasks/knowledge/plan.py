@@ -8,6 +8,7 @@ from ..lake.schemes import own_schemes, scheme_named
 from ..lake.views import Database, count
 from ..methods import DEFAULT_METHOD, method_named
 from ..schemes import SCHEMES
+from .corpus import Scope
 from .versions import FREE, Settings, Version, live_versions, only_scheme
 
 
@@ -15,6 +16,7 @@ class Plan(NamedTuple):
     scheme: str
     method: str
     fixed_settings: Settings
+    scope: Scope = Scope()
 
 
 def plan_builds(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> list[Plan]:

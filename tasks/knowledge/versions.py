@@ -1,13 +1,19 @@
 """Published versions of a scheme's knowledge."""
 
 import json
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import BunruiError
 from ..keywords.configuration import Configuration
 from ..lake.schemes import scheme_named
 from ..lake.snapshot import Snapshot
+from ..lake.tables import ARRAYS
 from ..lake.views import Database, connect
+
+if TYPE_CHECKING:
+    import numpy as np  # `status` starts faster without it
 
 Setting = float | str | None
 Settings = dict[str, Setting]
@@ -24,16 +30,31 @@ class Version(NamedTuple):
     categories: int
     settings: Settings
     fixed_settings: Settings
+    array_files: Sequence[Path] = ()  # the snapshot lists these, and the table `versions` has the rest
 
     def row(self) -> dict[str, Any]:
         return self._asdict() | {name: json.dumps(getattr(self, name)) for name in ("settings", "fixed_settings")}
 
+    def arrays(self) -> "dict[str, np.ndarray]":
+        """Mapped into memory, so that one document reads only the parts that it needs."""
+        import numpy as np
+
+        try:
+            return {path.suffixes[-2][1:]: np.asarray(np.load(path, mmap_mode="r")) for path in self.array_files}
+        except (OSError, ValueError, EOFError) as error:
+            raise BunruiError(
+                f"A file of {self.scheme}'s knowledge is missing or damaged. Run `bunrui rebuild`."
+            ) from error
+
 
 def live_versions(db: Database, snapshot: Snapshot) -> dict[str, Version]:
-    query = f"select {', '.join(Version._fields)} from versions where list_contains($live, version) order by scheme"
-    rows = db.execute(query, {"live": [live.version for live in snapshot.live.values()]}).fetchall()
-    versions = (Version._make([*columns, json.loads(chosen), json.loads(fixed)]) for *columns, chosen, fixed in rows)
-    return {version.scheme: version for version in versions}
+    query = f"select {', '.join(Version._fields[:-1])} from versions where version = $version"
+    versions = {}
+    for scheme, live in sorted(snapshot.live.items()):
+        [(*columns, chosen, fixed)] = db.execute(query, {"version": live.version}).fetchall()
+        array_files = [snapshot.root / name for name in live.files.get(ARRAYS, [])]
+        versions[scheme] = Version._make([*columns, json.loads(chosen), json.loads(fixed), array_files])
+    return versions
 
 
 def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:

@@ -2,14 +2,16 @@
 
 import os
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from .tables import TABLES
+from .tables import ARRAYS, TABLES
 
 _TYPES = {
     "varchar": pl.String(),
@@ -44,10 +46,17 @@ class Staging(NamedTuple):
         return self.folder / group / f"{self.folder.name}-{uuid.uuid4().hex[:8]}{suffix}"
 
     def write(self, table: str, rows: pl.DataFrame) -> Path:
-        path = self.new_path(table, ".parquet")
         rows = rows.select(pl.col(name).cast(kind) for name, kind in schema(table).items())
-        with path.open("wb") as file:
-            rows.write_parquet(file, compression="zstd", compression_level=1)
-            file.flush()
-            os.fsync(file.fileno())
-        return path
+        write = partial(rows.write_parquet, compression="zstd", compression_level=1)
+        return _write_to_disk(self.new_path(table, ".parquet"), write)
+
+    def write_array(self, name: str, array: np.ndarray) -> Path:
+        return _write_to_disk(self.new_path(ARRAYS, f".{name}.npy"), partial(np.save, arr=array, allow_pickle=False))
+
+
+def _write_to_disk(path: Path, write: Callable[[BinaryIO], object]) -> Path:
+    with path.open("wb") as file:
+        write(file)
+        file.flush()
+        os.fsync(file.fileno())
+    return path

@@ -14,6 +14,8 @@ def _table(grain: str, **columns: str) -> Table:
 
 TEXT, TEXTS, INTEGER, DIGEST = "varchar", "varchar[]", "integer", "bigint"
 
+ARRAYS = "arrays"  # the folder for what a method keeps as .npy files
+
 TABLES = {
     "imports": _table(
         "file read",
@@ -116,8 +118,14 @@ TABLES = {
         baseline_rank=INTEGER,
     ),
     "learned": _table(
-        "publication that a live version learned from", version=INTEGER, doc_id=TEXT, application=TEXT, text_id=DIGEST
+        "publication that a live version learned from",
+        version=INTEGER,
+        doc_id=TEXT,
+        application=TEXT,
+        text_id=DIGEST,
+        example=INTEGER,
     ),
+    "vocabulary": _table("term that a live version's arrays number", version=INTEGER, keyword_id=INTEGER, keyword=TEXT),
     "knowledge": _table(
         "category and keyword of a live version",
         version=INTEGER,
@@ -136,6 +144,7 @@ TABLES = {
         rank=INTEGER,
         category=TEXT,
         score="double",
+        assign="boolean",
         note=TEXT,
     ),
     "accuracy": _table(
@@ -150,6 +159,16 @@ TABLES = {
         n=INTEGER,
         value="double",
         documents=INTEGER,
+    ),
+    "misses": _table(
+        "evaluation and held-out application whose first proposal was wrong",
+        run_id=TEXT,
+        scheme=TEXT,
+        doc_id=TEXT,
+        proposed=TEXT,
+        categories=TEXTS,
+        cause=TEXT,
+        keywords=TEXTS,
     ),
     "exports": _table("result file written", run_id=TEXT, path=TEXT, sha256=TEXT),
     "judgements": _table("filter and judged document", import_id=INTEGER, filter=TEXT, doc_id=TEXT, relevant="boolean"),

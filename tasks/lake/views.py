@@ -26,7 +26,7 @@ LABEL_MODELS = ("own_labels", "code_labels", "theme_labels", "labels")
 MODELS = ("documents", "schemes", "spellings", "latest_entries", "successions", "manuals", "theme_ranges")
 MODELS += ("label_cells", "standing_cells", *LABEL_MODELS, "categories")
 MODELS += ("keywords", "terms", "knowledge", "predictions", "rejects")
-AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "runs", "versions")
+AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "misses", "runs", "versions")
 
 
 def view_statements(snapshot: Snapshot) -> str:

@@ -8,52 +8,51 @@ import polars as pl
 
 from ...sql import model, over
 from ..errors import BunruiError
+from ..knowledge.contract import Learned
 from ..knowledge.corpus import Corpus, Part, parts_to
 from ..knowledge.versions import Settings
 from ..lake.views import count, define, fetch
-from ..scoring.accuracy import DEPTH, average_precisions
-from ..scoring.ranking import LEVELS
+from ..scoring.accuracy import average_precisions
+from ..scoring.ranking import DEPTH, LEVELS
 from ..scoring.sample import Sample
-from .scores import Knowledge, Scorer, weight_matrix
+from .scores import Knowledge, Scorer, define_keywords, weight_matrix
 from .settings import DEFAULTS, LADDERS, Weighting, weighting
 from .tuning import climb
 
 
 class KnowledgeLearner:
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, fixed: Settings) -> None:
+        self._corpus, self._fixed = corpus, fixed
+        self._settings = DEFAULTS | fixed
         self._db = db = corpus.db
-        define(db, "manual_keywords", model("paper/manual_keywords"), scheme=corpus.scheme)
         used = "select keyword from stored_keywords union all select keyword from manual_keywords"
-        define(db, "vocabulary", over(model("paper/vocabulary"), used_keywords=used))
+        define(db, "vocabulary", over(model("vocabulary"), used_keywords=used))
         define(db, "example_keywords", model("paper/example_keywords"))
         for level in LEVELS:
             define(db, f"{level}_evidence", model("paper/evidence"), level=level)
         db.execute("drop table example_keywords")
 
-    def choose_settings(self, fixed: Settings) -> Settings:
-        settings = DEFAULTS | fixed
+    def choose_settings(self) -> Settings:
         if not self._corpus.part("validation").examples:
-            return settings
-        sample, truth = self._corpus.held_out("validation")
-        scorer = self._scorers(sample, learned_to="train")
+            return self._settings
+        scorer = self._scorers(self._corpus.sample("validation"), learned_to="train")
+        truth = self._corpus.truth("validation")
 
         def precisions(level: str, candidate: Settings) -> np.ndarray:
             return average_precisions(self._db, scorer(candidate).rank(level, DEPTH), truth.filter(level=level))
 
         for level, ladders in LADDERS.items():
-            free = {name: ladder for name, ladder in ladders.items() if name not in fixed}
-            settings = climb(settings, free, partial(precisions, level), self._effect(level))
-        return settings
+            free = {name: ladder for name, ladder in ladders.items() if name not in self._fixed}
+            self._settings = climb(self._settings, free, partial(precisions, level), self._effect(level))
+        return self._settings
 
-    def rank_tests(self, settings: Settings, tests: Sample) -> pl.DataFrame:
-        scorer = self._scorers(tests, learned_to="validation")(settings)
-        return pl.concat(scorer.rank(level, DEPTH) for level in LEVELS)
+    def test(self) -> Scorer:
+        return self._scorers(self._corpus.sample("test"), learned_to="validation")(self._settings)
 
-    def learn_all(self, settings: Settings) -> pl.DataFrame:
+    def learn_all(self) -> Learned:
         levels = []
         for level in LEVELS:
-            shares = self._shares(level, weighting(settings, level), learned_to="test")
+            shares = self._shares(level, weighting(self._settings, level), learned_to="test")
             if shares.is_empty():
                 raise BunruiError(
                     f"The {level} knowledge of {self._corpus.scheme} would be empty: "
@@ -62,11 +61,13 @@ class KnowledgeLearner:
             levels.append(shares.sort("keyword_id", "category_id").with_columns(level=pl.lit(level)))
         # In order of keyword, a look-up for one document reads few row groups.
         keywords = fetch(self._db, "select keyword from vocabulary order by keyword_id")["keyword"]
-        return pl.concat(levels).with_columns(keyword=pl.lit(keywords).gather(pl.col("keyword_id")))
+        knowledge = pl.concat(levels).with_columns(keyword=pl.lit(keywords).gather(pl.col("keyword_id")))
+        return Learned({"knowledge": knowledge}, arrays={})
 
     def _scorers(self, sample: Sample, learned_to: Part) -> Callable[[Settings], Scorer]:
         db = self._db
-        weights = weight_matrix(db, sample)
+        define_keywords(db, sample)
+        weights = weight_matrix(db, len(sample))
         define(db, "wanted", "select distinct keyword_id from vocabulary semi join document_keywords using (keyword)")
         catalogue = self._corpus.catalogue()
         upper_ids = catalogue.filter(level="detailed")["upper_id"].to_numpy()
@@ -93,7 +94,7 @@ class KnowledgeLearner:
         else:
             steps["normalised_weights"] = model("paper/normalised_weights")
         steps["weights"] = f"from {list(steps)[-1]} {only}"
-        return fetch(self._db, over(model("paper/shares"), **steps), **parameters)
+        return fetch(self._db, over(model("shares"), **steps), **parameters)
 
     def _effect(self, level: str) -> Callable[[Settings], Hashable]:
         """What of the settings can change a ranking: not a cap that nothing reaches, nor C with one source."""

@@ -3,6 +3,6 @@
 from ..knowledge.contract import Method
 from .learner import KnowledgeLearner
 from .ranker import KnowledgeRanker
-from .settings import parse_setting
+from .settings import VARIANTS, parse_setting
 
-PAPER = Method(parse_setting, KnowledgeLearner, KnowledgeRanker)
+PAPER = Method(parse_setting, KnowledgeLearner, KnowledgeRanker, VARIANTS, gives_probabilities=False)

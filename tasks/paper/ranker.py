@@ -7,10 +7,9 @@ import polars as pl
 from ...sql import model, over
 from ..knowledge.versions import Version
 from ..lake.views import Database, count, define, fetch
+from ..scoring.ranking import Reasons
 from ..scoring.sample import Sample
-from .scores import Knowledge, Scorer, weight_matrix
-
-KEYWORDS_PER_REASON = 5
+from .scores import Knowledge, Scorer, define_keywords, weight_matrix
 
 _RELEVANT_KNOWLEDGE = """
     select level, category_id, keyword_id, share
@@ -22,8 +21,8 @@ _RELEVANT_KNOWLEDGE = """
 class KnowledgeRanker:
     def __init__(self, db: Database, version: Version, sample: Sample) -> None:
         self._db = db
-        db.register("document_keywords", sample.keywords)
-        define(db, "vocabulary", over(model("paper/vocabulary"), used_keywords="from document_keywords"))
+        define_keywords(db, sample)
+        define(db, "vocabulary", over(model("vocabulary"), used_keywords="from document_keywords"))
         define(db, "relevant_knowledge", _RELEVANT_KNOWLEDGE, version=version.version)
         query = "select level, upper_id from stored_catalogue where version = $version order by category_id"
         catalogue = fetch(db, query, version=version.version)
@@ -34,13 +33,17 @@ class KnowledgeRanker:
             return Knowledge(shares, count(db, "vocabulary"), len(catalogue.filter(level=level)))
 
         upper_ids = catalogue.filter(level="detailed")["upper_id"].to_numpy()
-        self._scorer = Scorer(weight_matrix(db, sample), upper_ids, knowledge, version.settings)
+        self._scorer = Scorer(weight_matrix(db, len(sample)), upper_ids, knowledge, version.settings)
 
     def rank(self, level: str, top: int) -> pl.DataFrame:
         return self._scorer.rank(level, top)
 
-    def reasons(self, ranked: pl.DataFrame) -> pl.DataFrame:
-        self._db.register("ranked", ranked)
+    def assigned(self, precision: float | None) -> pl.DataFrame:
+        return self._scorer.assigned(precision)
+
+    def reasons(self, top: int, keywords: int) -> Reasons:
+        """The method keeps no examples to point to."""
+        self._db.register("ranked", self.rank("detailed", top))
         shares = "from relevant_knowledge join vocabulary using (keyword_id) where level = 'detailed'"
-        query = over(model("paper/reasons"), shares=shares)
-        return fetch(self._db, query, most=KEYWORDS_PER_REASON)
+        found = fetch(self._db, over(model("paper/reasons"), shares=shares), most=keywords)
+        return Reasons(found, pl.DataFrame(schema=dict.fromkeys(("document", "rank", "example"), pl.Int32)))

@@ -8,7 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from ..knowledge.versions import Settings
-from ..lake.views import Database, count
+from ..lake.views import Database, count, define
 from ..scoring.ranking import RANKED, Scores, best
 from ..scoring.sample import Sample
 
@@ -52,6 +52,10 @@ class Scorer(NamedTuple):
             rankings.append(best(scores, top).with_columns(pl.col("document") + start))
         return pl.concat(rankings).with_columns(level=pl.lit(level))
 
+    def assigned(self, precision: float | None) -> pl.DataFrame:
+        """The first proposal. Scores that are not probabilities allow no more, and hold no precision."""
+        return self.rank("detailed", 1)
+
     def _staging(self, upper_scores: Scores) -> Scores:
         """What each upper category multiplies its detailed scores by."""
         if self.settings["staging"] == "weighted":
@@ -63,12 +67,16 @@ class Scorer(NamedTuple):
         return factors
 
 
-def weight_matrix(db: Database, sample: Sample) -> csr_array:
-    """Documents by the keywords of the connection's `vocabulary`."""
-    db.register("document_keywords", sample.keywords)
+def define_keywords(db: Database, sample: Sample) -> None:
+    query = "select document, keyword, weight from sampled join stored_keywords using (text_id)"
+    define(db.register("sampled", sample), "document_keywords", query)
+
+
+def weight_matrix(db: Database, documents: int) -> csr_array:
+    """The connection's `document_keywords`, by its `vocabulary`."""
     query = (
         "select document, keyword_id, weight::float as weight from document_keywords join vocabulary using (keyword)"
     )
     cells = db.sql(query).fetchnumpy()
-    shape = (sample.size, count(db, "vocabulary"))
+    shape = (documents, count(db, "vocabulary"))
     return csr_array((cells["weight"], (cells["document"], cells["keyword_id"])), shape=shape)

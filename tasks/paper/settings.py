@@ -41,6 +41,19 @@ DEFAULTS: Settings = {
 }
 
 
+def _at_both_levels(**settings: Setting) -> Settings:
+    return {prefix + name: value for prefix in ("", "upper_") for name, value in settings.items()}
+
+
+# The paper's steps: each frees one more thing for validation to choose.
+VARIANTS: dict[str, Settings] = {
+    "plain sums": _at_both_levels(gazette_cap=None, manual_cap=None, c=1, t=None) | {"staging": "none"},
+    "with caps": _at_both_levels(c=1, t=None) | {"staging": "none"},
+    "with caps and C": _at_both_levels(t=None) | {"staging": "none"},
+    "with caps, C and normalisation": {"staging": "none"},
+}
+
+
 def weighting(settings: Settings, level: str) -> Weighting:
     prefix = "upper_" if level == "upper" else ""
     return Weighting(*(settings[prefix + name] for name in Weighting._fields))

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from ..scoring.accuracy import BASELINE, DEPTH
+from ..scoring.accuracy import BASELINE, CALIBRATED_RANKS
+from ..scoring.ranking import DEPTH
 from .layout import Table
 
 _COLUMNS = {
@@ -25,4 +26,25 @@ def accuracy_blocks(accuracy: pl.DataFrame) -> list[str | Table]:
         values = {(metric, n): value for metric, n, value in figures.select("metric", "n", "value").rows()}
         rows.append([level, ranker, *(f"{values[column]:.1%}" for column in _COLUMNS.values())])
     rows.sort(key=lambda row: (row[0], row[1] == BASELINE))
-    return [Table(["Level", "Ranker", *_COLUMNS], rows), _LEGEND]
+    return [Table(["Level", "Ranker", *_COLUMNS], rows), _LEGEND, *_reliability_blocks(accuracy)]
+
+
+def _reliability_blocks(accuracy: pl.DataFrame) -> list[str | Table]:
+    error = accuracy.filter(metric="calibration_error")["value"].drop_nulls()
+    if error.is_empty():
+        return []
+    assignments = accuracy.filter(pl.col("metric").str.starts_with("assigned_")).pivot(
+        "metric", index="n", values="value"
+    )
+    rows = [
+        [
+            f"--precision {n / 100:g}" if n else "the likeliest set",
+            *("" if value is None else f"{value:.1%}" for value in values),
+        ]
+        for n, *values in assignments.rows()
+    ]
+    return [
+        f"Over the first {CALIBRATED_RANKS} proposals, the probabilities are off by {error.item():.3f} on average "
+        "(expected calibration error).",
+        Table(["Assigning", "Precision", "Recall", "Documents covered"], rows),
+    ]

@@ -11,6 +11,7 @@ from ..knowledge.versions import Version
 from ..lake.run import Run
 from ..scoring.accuracy import record_accuracy
 from ..scoring.batch import BatchScore
+from ..scoring.proposals import Request
 from .accuracy import accuracy_blocks
 from .imports import reject_blocks
 from .layout import Report, Table
@@ -24,7 +25,13 @@ class Classification(NamedTuple):
 
 
 def record_classification(
-    run: Run, version: Version, imports: list[Import], results: pl.DataFrame, score: BatchScore, written: Path | None
+    run: Run,
+    version: Version,
+    imports: list[Import],
+    request: Request,
+    results: pl.DataFrame,
+    score: BatchScore,
+    written: Path | None,
 ) -> Classification:
     predictions = results.unique(["doc_id", "rank"], maintain_order=True)
     origin = {"run_id": pl.lit(run.id), "version": pl.lit(version.version), "scheme": pl.lit(version.scheme)}
@@ -35,11 +42,25 @@ def record_classification(
     report = Report(f"{version.scheme}: {documents} classified with version {version.version}", [])
     for note, number in predictions["note"].drop_nulls().value_counts().sort("note").rows():
         report.blocks.append(f"Listed with no category ({note}): {counted(number, 'document')}.")
+    if request.precision:
+        report.blocks.append(_automatic(predictions, request.precision))
     report.blocks += reject_blocks(imports) + _score_blocks(score)
     if written:
         report.blocks.append(f"Results: {written}")
     report.blocks.append(f"This report: {run.write_report(version.scheme, report.markdown())}")
     return Classification(results, score.accuracy, written, report)
+
+
+def _automatic(predictions: pl.DataFrame, precision: float) -> str:
+    needs_review = predictions.unique("doc_id")["needs_review"]
+    for_review = int(needs_review.sum())
+    if automatic := len(needs_review) - for_review:
+        assigned = f"Assigned at a precision of {precision:g}: {counted(automatic, 'document')}"
+        return f"{assigned} ({automatic / len(needs_review):.0%}). Marked needs_review: {for_review:,}."
+    return (
+        f"Nothing is assigned, and every document is marked needs_review: a precision of {precision:g} takes "
+        "surer proposals, or more labelled documents to prove it on."
+    )
 
 
 def _score_blocks(score: BatchScore) -> list[str | Table]:

@@ -19,7 +19,9 @@ def demo_report(lake: Path, ingested: Imported, built: Evaluation, classified: C
         report.blocks += [f"== {heading} ==", part.report.title, *part.report.blocks]
     report.blocks += [
         "== The first proposals ==",
-        *chain.from_iterable(proposals_by_document(classified.results)[:_DOCUMENTS_SHOWN]),
+        *chain.from_iterable(
+            [shown.title, *shown.blocks] for shown in proposals_by_document(classified.results)[:_DOCUMENTS_SHOWN]
+        ),
         f'Try next: bunrui suggest "冷媒の流量を調整する膨張弁を備えた空気調和機" --lake "{lake}"',
     ]
     return report

@@ -38,7 +38,7 @@ def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
     with Workbook(path, options) as workbook:
         sheet = workbook.add_worksheet("results")
         for column, (name, kind) in enumerate(rows.schema.items()):
-            is_prose = name in ("category_title", "keywords", "title")
+            is_prose = name in ("category_title", "keywords", "passage", "similar", "title")
             sheet.set_column(column, column, 40 if is_prose else 18 if kind == pl.String else 9)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(rows), rows.width - 1)

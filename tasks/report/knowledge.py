@@ -5,13 +5,14 @@ from typing import NamedTuple
 import polars as pl
 
 from ..console import counted
-from ..errors import BunruiError
 from ..knowledge.build import Build
-from ..knowledge.corpus import FEWEST_TO_SPLIT, Corpus, Part
+from ..knowledge.corpus import Corpus, Part
+from ..knowledge.diagnosis import Diagnosis
 from ..knowledge.versions import Settings, Version
 from ..lake.run import Run
-from ..scoring.accuracy import record_accuracy
+from ..scoring.accuracy import Assessment, record_accuracy
 from .accuracy import accuracy_blocks
+from .diagnosis import diagnosis_blocks
 from .layout import Report, Table
 
 _USES: dict[Part, str] = {
@@ -30,21 +31,24 @@ class Evaluation(NamedTuple):
 
 
 def record_evaluation(
-    run: Run, build: Build, settings: Settings, accuracy: pl.DataFrame | None, version: Version | None
+    run: Run,
+    build: Build,
+    settings: Settings,
+    assessment: Assessment | None,
+    diagnosis: Diagnosis | None,
+    version: Version | None,
 ) -> Evaluation:
+    accuracy = assessment.figures if assessment else None
     plan, corpus = build.plan, build.corpus
-    too_few = f"Measuring accuracy takes {FEWEST_TO_SPLIT} labelled applications, and the lake has {corpus.examples}."
     if version:
         report = Report(f"{plan.scheme}: version {version.version} is live ({plan.method} method)", [])
         learned = counted(version.examples, "application")
         report.blocks.append(f"It knows {counted(version.categories, 'category', 'categories')}, from {learned}.")
-    elif accuracy is None:
-        raise BunruiError(too_few)
     else:
         report = Report(f"{plan.scheme}: evaluation of the {plan.method} method", [])
 
     if accuracy is None:
-        report.blocks.append(f"{too_few} Settings that are not fixed have their defaults.")
+        report.blocks.append(f"{corpus.too_few()} Until then, scores and settings are not fitted to your data.")
     else:
         tested = counted(corpus.part("test").examples, "application")
         report.blocks += [
@@ -56,7 +60,11 @@ def record_evaluation(
         report.blocks.append(f"Left out for having no usable text: {counted(corpus.without_text, 'application')}.")
     if corpus.undated and accuracy is not None:
         report.blocks.append(f"Taken as the oldest for having no date: {counted(corpus.undated, 'application')}.")
-    report.blocks.append(_settings(settings, plan.fixed_settings))
+    if settings:
+        report.blocks.append(_settings(settings, plan.fixed_settings))
+    if diagnosis:
+        report.blocks += diagnosis_blocks(diagnosis)
+        run.write("misses", diagnosis.misses.with_columns(run_id=pl.lit(run.id), scheme=pl.lit(plan.scheme)))
 
     number = version.version if version else None
     record_accuracy(run, accuracy, plan.scheme, "held-out", number)

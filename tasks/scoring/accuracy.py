@@ -1,38 +1,72 @@
 """How good a ranking is."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
 from ...sql import model, over
 from ..lake.run import Run
 from ..lake.views import Database, count, fetch
+from .ranking import DEPTH, LEVELS, Ranking
 
-DEPTH = 100  # of the ranking that MAP looks at
 BASELINE = "baseline"
+CALIBRATED_RANKS = 10
 
 _UNDER_ANOTHER = "(select category from catalogue except select category from catalogue where level = 'upper')"
 
 
-def measure(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
-    """(level, metric, n, value, documents), for the levels and documents that `truth` has."""
-    return _from_document_accuracy(db, model("accuracy"), ranked, truth)
+class Assessment(NamedTuple):
+    figures: pl.DataFrame  # (level, metric, n, value, documents, ranker)
+    rankings: dict[str, pl.DataFrame]  # by ranker: the method's, and the baseline's
+    truth: pl.DataFrame
 
 
-def average_precisions(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> np.ndarray:
-    """For one level, in order of document. Rounded, so that the order of a parallel sum never decides a tie."""
-    query = "select round(average_precision, 9) from document_accuracy where n = $depth order by document"
-    return _from_document_accuracy(db, query, ranked, truth).to_series().to_numpy()
-
-
-def beside_baseline(
-    db: Database, method: str, ranked: pl.DataFrame, baseline: pl.DataFrame, truth: pl.DataFrame
-) -> pl.DataFrame:
+def assess(db: Database, method: str, ranking: Ranking, baseline: pl.DataFrame, truth: pl.DataFrame) -> Assessment:
     """`baseline` has (level, category_id, baseline_rank), and gives every document the same ranking."""
     if not count(db, _UNDER_ANOTHER):  # a scheme without parents, whose upper level only repeats the detailed one
         truth = truth.filter(level="detailed")
     guesses = baseline.select("level", "category_id", rank="baseline_rank").filter(pl.col("rank") <= DEPTH)
-    rankings = {method: ranked, BASELINE: truth.select("document").unique().join(guesses, how="cross")}
-    return pl.concat(measure(db, rows, truth).with_columns(ranker=pl.lit(name)) for name, rows in rankings.items())
+    rankings = {
+        method: pl.concat(ranking.rank(level, DEPTH) for level in LEVELS),
+        BASELINE: truth.select("document").unique().join(guesses, how="cross"),
+    }
+    figures = (measure(db, ranked, truth).with_columns(ranker=pl.lit(name)) for name, ranked in rankings.items())
+    return Assessment(pl.concat(figures), rankings, truth)
+
+
+def with_reliability(db: Database, assessment: Assessment, ranking: Ranking, precisions: Iterable[float]) -> Assessment:
+    """Adds how true the probabilities are, and the assigned sets: the default one, and one for each precision."""
+    method, truth = next(iter(assessment.rankings)), assessment.truth.filter(level="detailed")
+    ranked = assessment.rankings[method].filter(level="detailed")
+    found = [
+        _against(db, model("calibration_error"), ranked, truth, n=CALIBRATED_RANKS).with_columns(n=CALIBRATED_RANKS)
+    ]
+    for precision in (None, *precisions):
+        figures = _against(db, model("assignment_accuracy"), ranking.assigned(precision), truth)
+        found.append(figures.with_columns(n=pl.lit(precision and round(100 * precision), pl.Int32)))
+    rows = pl.concat(figures.unpivot(index="n", variable_name="metric") for figures in found).with_columns(
+        level=pl.lit("detailed"), ranker=pl.lit(method), documents=truth["document"].n_unique()
+    )
+    return assessment._replace(figures=pl.concat([assessment.figures, rows], how="diagonal_relaxed"))
+
+
+def measure(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
+    """(level, metric, n, value, documents), for the levels and documents that `truth` has."""
+    return _against(
+        db, over(model("accuracy"), document_accuracy=model("document_accuracy")), ranked, truth, depth=DEPTH
+    )
+
+
+def by_document(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `document_accuracy`, in order of document."""
+    return _against(db, model("document_accuracy"), ranked, truth, depth=DEPTH).sort("document")
+
+
+def average_precisions(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> np.ndarray:
+    """For one level. Rounded, so that the order of a parallel sum never decides a tie."""
+    return by_document(db, ranked, truth).filter(n=DEPTH)["average_precision"].round(9).to_numpy()
 
 
 def record_accuracy(run: Run, figures: pl.DataFrame | None, scheme: str, sample: str, version: int | None) -> None:
@@ -41,7 +75,6 @@ def record_accuracy(run: Run, figures: pl.DataFrame | None, scheme: str, sample:
         run.write("accuracy", figures.with_columns(**{name: pl.lit(value) for name, value in origin.items()}))
 
 
-def _from_document_accuracy(db: Database, query: str, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
+def _against(db: Database, query: str, ranked: pl.DataFrame, truth: pl.DataFrame, **parameters: object) -> pl.DataFrame:
     db.register("measured", ranked).register("expected", truth)
-    steps = {"ranked": "from measured", "truth": "from expected", "document_accuracy": model("document_accuracy")}
-    return fetch(db, over(query, **steps), depth=DEPTH)
+    return fetch(db, over(query, ranked="from measured", truth="from expected"), **parameters)

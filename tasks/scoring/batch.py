@@ -10,10 +10,9 @@ from ..errors import BunruiError
 from ..keywords.store import define_batch
 from ..knowledge.versions import Version
 from ..lake.views import LABEL_MODELS, Database, fetch
-from .accuracy import DEPTH, beside_baseline
-from .proposals import Proposer
-from .ranking import LEVELS
-from .sample import sample_of
+from ..methods import METHODS
+from .accuracy import assess, with_reliability
+from .proposals import DOCUMENT_COLUMNS, Proposer, Request
 
 # A document that the input spells in two ways is listed under both, so that every row of the input can be joined.
 # A row with no number is joined by its place.
@@ -38,9 +37,10 @@ class BatchScore(NamedTuple):
 
 
 class Batch:
-    def __init__(self, db: Database, version: Version, import_ids: Sequence[int]) -> None:
+    def __init__(self, db: Database, version: Version, import_ids: Sequence[int], request: Request) -> None:
         self._db = db
         self._version = version
+        self._request = request
         define_batch(db, import_ids)
         if clash := db.execute(_CLASHES).fetchone():
             number, first, second = clash
@@ -48,15 +48,15 @@ class Batch:
                 f"The number {number!r} stands for different texts, in {first} and {second}. "
                 "Give them different numbers, or classify the files one at a time."
             )
-        documents = fetch(db, "select doc_id, text_id, title from batch")
+        documents = fetch(db, f"select doc_id, {', '.join(DOCUMENT_COLUMNS)} from batch")
         if documents.is_empty():
             raise BunruiError("The batch has no text to classify: it only labels documents by their numbers.")
-        self._documents = documents.with_columns(document=pl.int_range(pl.len(), dtype=pl.Int32))
-        self._proposer = Proposer(db, version, sample_of(db, documents["text_id"]))
+        self._documents = documents.select("doc_id", "title", document=pl.int_range(pl.len(), dtype=pl.Int32))
+        self._proposer = Proposer(db, version, documents)
 
-    def classify(self, top: int) -> pl.DataFrame:
+    def classify(self) -> pl.DataFrame:
         """One row per document and rank, in the input's order."""
-        proposals = self._proposer.propose(top)
+        proposals = self._proposer.propose(self._request)
         return (
             fetch(self._db, _INPUT_ROWS)
             .join(self._documents, on="doc_id", maintain_order="left")
@@ -77,6 +77,7 @@ class Batch:
 
         db.register("labelled", unseen).register("catalogue", proposer.catalogue)
         truth = fetch(db, model("truth"), scheme=version.scheme)
-        ranked = pl.concat(proposer.ranker.rank(level, DEPTH) for level in LEVELS)
-        accuracy = beside_baseline(db, version.method, ranked, proposer.catalogue, truth)
-        return BatchScore(len(labelled), len(labelled) - len(unseen), accuracy)
+        assessment = assess(db, version.method, proposer.ranker, proposer.catalogue, truth)
+        if METHODS[version.method].gives_probabilities:
+            assessment = with_reliability(db, assessment, proposer.ranker, filter(None, [self._request.precision]))
+        return BatchScore(len(labelled), len(labelled) - len(unseen), assessment.figures)

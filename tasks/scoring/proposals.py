@@ -1,50 +1,102 @@
 """A ranking, as people read it: with names and reasons, and a note for each document that has none."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from ..errors import BunruiError
 from ..knowledge.versions import Version
 from ..lake.views import Database, fetch
-from ..methods import method_named
-from .sample import Sample
+from ..methods import METHODS
+from .passages import TEXT_FIELDS, find_passages
+from .ranking import RANKS_WITH_REASONS
+from .sample import SAMPLE_COLUMNS, sample_of
 
+USUAL_PROPOSALS = 5
 MOST_PROPOSALS = 1_000
-RANKS_WITH_REASONS = 10
+KEYWORDS_PER_REASON = 5
+DOCUMENT_COLUMNS = (*SAMPLE_COLUMNS, *TEXT_FIELDS)  # what a Proposer needs of `documents`
 
 NO_TEXT = "no usable text"
 NO_MATCH = "none of its keywords is in the knowledge"
 
+_PROPOSAL = ["document", "rank"]
+_WITH_TEXT = "select document from sampled join stored_texts using (text_id) where keywords > 0"
+_EXAMPLES = """
+    select example, doc_id from stored_learned semi join nearest using (example) where version = $version
+"""
 
-def check_top(top: int) -> None:
-    if not 1 <= top <= MOST_PROPOSALS:
-        raise BunruiError(f"--top must be from 1 to {MOST_PROPOSALS:,}.")
+
+class Request(NamedTuple):
+    top: int | None  # None is the usual number, or as many as are assigned
+    precision: float | None
+
+    def check(self, version: Version) -> None:
+        if self.top is not None and not 1 <= self.top <= MOST_PROPOSALS:
+            raise BunruiError(f"--top must be from 1 to {MOST_PROPOSALS:,}.")
+        if self.precision is None:
+            return
+        if not 0 < self.precision < 1:
+            raise BunruiError("--precision must be above 0 and below 1, such as 0.9.")
+        if not METHODS[version.method].gives_probabilities:
+            raise BunruiError(
+                f"--precision needs probabilities, which the {version.method} method does not give. "
+                f"Run `bunrui rebuild --scheme {version.scheme} --method best`."
+            )
 
 
 class Proposer:
-    def __init__(self, db: Database, version: Version, sample: Sample) -> None:
-        self._sample = sample
-        self.ranker = method_named(version.method).ranker(db, version, sample)
+    def __init__(self, db: Database, version: Version, documents: pl.DataFrame) -> None:
+        self._db, self._version, self._documents = db, version, documents
+        self._sample = sample_of(documents, version.scheme)
+        self.ranker = METHODS[version.method].ranker(db, version, self._sample)
         self.catalogue = fetch(db, "from stored_catalogue where version = $version", version=version.version)
 
-    def propose(self, top: int) -> pl.DataFrame:
-        """(document, rank, category, score, category_title, keywords, note), with a row for every document."""
-        ranked = self.ranker.rank("detailed", top)
-        reasons = self.ranker.reasons(ranked.filter(pl.col("rank") <= RANKS_WITH_REASONS))
+    def propose(self, request: Request) -> pl.DataFrame:
+        """A row for each document and rank, and one for a document that has no proposal."""
+        assigned = self.ranker.assigned(request.precision).select(_PROPOSAL).with_columns(assign=True)
+        top = request.top or max([USUAL_PROPOSALS, *assigned["rank"].top_k(1)])
+        ranked = self.ranker.rank("detailed", top).join(assigned, on=_PROPOSAL, how="left", maintain_order="left")
+        if not request.top:
+            ranked = ranked.filter((pl.col("rank") <= USUAL_PROPOSALS) | pl.col("assign").is_not_null())
         names = self.catalogue.filter(level="detailed").select("category_id", "category", category_title="title")
-        has_text = pl.col("document").is_in(self._sample.keywords["document"].unique().implode())
-        why_not = pl.when(has_text).then(pl.lit(NO_MATCH)).otherwise(pl.lit(NO_TEXT))
+
+        with_text = fetch(self._db.register("sampled", self._sample), _WITH_TEXT)["document"]
+        why_not = (
+            pl.when(pl.col("document").is_in(with_text.implode())).then(pl.lit(NO_MATCH)).otherwise(pl.lit(NO_TEXT))
+        )
         return (
-            pl.select(document=pl.int_range(self._sample.size, dtype=pl.Int32))
+            self._sample.select("document")
             .join(ranked, on="document", how="left", maintain_order="left_right")
             .join(names, on="category_id", how="left", maintain_order="left")
-            .join(reasons, on=["document", "rank"], how="left", maintain_order="left")
+            .join(self._reasons(min(top, RANKS_WITH_REASONS)), on=_PROPOSAL, how="left", maintain_order="left")
             .select(
-                "document",
-                "rank",
+                *_PROPOSAL,
                 "category",
                 pl.col("score").cast(pl.Float64).round_sig_figs(6),
-                "category_title",
-                pl.col("keywords").list.join(" "),
+                pl.col("assign").fill_null(False),
+                (~pl.col("document").is_in(assigned["document"].implode())).alias("needs_review"),
+                *("category_title", "keywords", "passage", "similar"),
                 note=pl.when(pl.col("rank").is_null()).then(why_not),
+            )
+        )
+
+    def _reasons(self, top: int) -> pl.DataFrame:
+        keywords, nearest = self.ranker.reasons(top, KEYWORDS_PER_REASON)
+        keywords = keywords.filter(pl.col("contribution") >= 0.005).sort(
+            "contribution", "keyword", descending=[True, False]
+        )
+        spelled = pl.format("{} +{}", "keyword", pl.col("contribution").round(2).cast(pl.Decimal(scale=2)))
+        examples = fetch(self._db.register("nearest", nearest), _EXAMPLES, version=self._version.version)
+        similar = nearest.join(examples, on="example", maintain_order="left")
+        return (
+            keywords.group_by(_PROPOSAL)
+            .agg(keywords=spelled.str.join(", "))
+            .join(find_passages(self._documents, keywords), on=_PROPOSAL, how="left")
+            .join(
+                similar.group_by(_PROPOSAL).agg(similar=pl.col("doc_id").str.join(", ")),
+                on=_PROPOSAL,
+                how="full",
+                coalesce=True,
             )
         )

@@ -1,19 +1,18 @@
-"""Documents as a ranker sees them: no numbers and no codes, so that neither can sway a proposal."""
-
-from typing import NamedTuple
+"""Documents as a method sees them: with no number and no label, so that neither can sway a proposal."""
 
 import polars as pl
 
-from ..lake.views import Database, fetch
+from ..schemes import SCHEMES
+
+# (document, text_id, applicants, codes), where documents count from 0. The text's analysis is in the lake.
+Sample = pl.DataFrame
+
+CODE_LISTS = ("fi", "ipc", "themes", "fterms")
+SAMPLE_COLUMNS = ("text_id", "applicants", *CODE_LISTS)  # of `documents`
 
 
-class Sample(NamedTuple):
-    size: int
-    keywords: pl.DataFrame  # (document, keyword, weight), where documents count from 0
-
-
-def sample_of(db: Database, text_ids: pl.Series) -> Sample:
-    """Document n is the nth of these stored texts."""
-    db.register("sampled", text_ids.to_frame("text_id").with_row_index("document"))
-    query = "select document::integer as document, keyword, weight from sampled join stored_keywords using (text_id)"
-    return Sample(len(text_ids), fetch(db, query))
+def sample_of(documents: pl.DataFrame, scheme: str) -> Sample:
+    """Codes are evidence in a scheme of the user's own. In the office's, they are the answer."""
+    codes = pl.lit([], pl.List(pl.String)) if scheme in SCHEMES else pl.concat_list(CODE_LISTS)
+    document = pl.int_range(pl.len(), dtype=pl.Int32)
+    return documents.with_columns(document=document, codes=codes).select("document", "text_id", "applicants", "codes")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
+import polars.selectors as cs
 
 from ..console import say
 from ..errors import BunruiError, UnreadableError
@@ -20,13 +21,13 @@ from ..ingest.record import Recorder, Reject, Row
 from ..ingest.sources import Source, printable
 from ..keywords.analyser import Analyser
 from ..keywords.configuration import Configuration
-from ..keywords.rules import keywords
 from ..keywords.segments import TEXTS
+from ..keywords.store import analyse_texts
 from ..knowledge.versions import Version, version_to_classify_with
 from ..lake.snapshot import current_snapshot, lake_root
+from ..lake.staging import frame
 from ..lake.views import connect
-from .proposals import Proposer, check_top
-from .sample import Sample
+from .proposals import Proposer, Request
 
 _LOOKS_LIKE_A_FILE = re.compile(r".{1,250}\.(txt|xml|csv|tsv|xlsx?|docx?|pdf|zip|md)", re.IGNORECASE)
 
@@ -38,17 +39,28 @@ class Suggestion(NamedTuple):
     proposals: pl.DataFrame
 
 
-def suggest(text_or_file: str | Path, scheme: str | None = None, top: int = 5, lake: Path | None = None) -> Suggestion:
-    check_top(top)
+def suggest(
+    text_or_file: str | Path,
+    scheme: str | None = None,
+    top: int | None = None,
+    precision: float | None = None,
+    lake: Path | None = None,
+) -> Suggestion:
     snapshot = current_snapshot(lake_root(lake))
     version = version_to_classify_with(snapshot, scheme)
-    record = _one_record(text_or_file)
-    text = pl.DataFrame([{name: record.get(name) for name in TEXTS} | {"text_id": 0}], TEXTS)
-    weighted = keywords(Analyser(Configuration.of(snapshot.root)).terms(text)).cast({"keyword": pl.String})
-    weighted = weighted.drop("text_id").sort("weight", "keyword", descending=[True, False])
+    request = Request(top, precision)
+    request.check(version)
+    document = frame("records", [_one_record(text_or_file)]).with_columns(
+        cs.list().fill_null([]), text_id=0, manual=None
+    )
+    analysis = analyse_texts(document.select(TEXTS.names()).cast(TEXTS), Analyser(Configuration.of(snapshot.root)))
     with connect(snapshot) as db:
-        proposals = Proposer(db, version, Sample(1, weighted.with_columns(document=0))).propose(top)
-    return Suggestion(version, text["title"].item(), weighted, proposals.drop("document"))
+        for table, rows in analysis.items():  # in place of the lake's own, for this connection alone
+            db.register(f"stored_{table}", rows.cast({cs.categorical() | cs.enum(): pl.String}))
+        proposals = Proposer(db, version, document).propose(request)
+    weighted = analysis["keywords"].select(pl.col("keyword").cast(pl.String), "weight")
+    weighted = weighted.sort("weight", "keyword", descending=[True, False])
+    return Suggestion(version, document["title"].item(), weighted, proposals.drop("document"))
 
 
 def _one_record(text_or_file: str | Path) -> Row:

@@ -1,6 +1,7 @@
 -- Grain: one row per level, category and term in the manual's text for that category of $scheme.
 -- A title such as "by braking" means little alone, so the titles above it count too. So do those that it takes in:
 -- the groups of a subclass, the IPC groups in a theme's FI coverage, and all that is under an upper category.
+-- inherited is the part of the frequency that comes from the titles above.
 with current_categories as (
     select
         catalogue.*,
@@ -58,9 +59,18 @@ own_entries as (
 with_ancestors as (
     select
         own_entries.* exclude (code),
+        own_entries.code as own_code,
         unnest(list_append(manuals.ancestors, manuals.code)) as code
     from own_entries
     inner join manuals on own_entries.manual = manuals.manual and own_entries.code = manuals.code
+),
+
+both_levels as (
+    select * from with_ancestors
+    union all
+    select * replace ('upper' as level, upper_id as category_id)
+    from with_ancestors
+    where level = 'detailed'
 ),
 
 entries as (
@@ -68,23 +78,18 @@ entries as (
         level,
         category_id,
         manual,
-        code
-    from with_ancestors
-    union
-    select
-        'upper' as level,
-        upper_id as category_id,
-        manual,
-        code
-    from with_ancestors
-    where level = 'detailed'
+        code,
+        bool_and(code != own_code) as is_inherited
+    from both_levels
+    group by level, category_id, manual, code
 )
 
 select
     entries.level,
     entries.category_id,
     stored_terms.term as keyword,
-    sum(stored_terms.occurrences)::integer as frequency
+    sum(stored_terms.occurrences)::integer as frequency,
+    sum(if(entries.is_inherited, stored_terms.occurrences, 0))::integer as inherited
 from entries
 inner join manuals on entries.manual = manuals.manual and entries.code = manuals.code
 inner join stored_terms on manuals.text_id = stored_terms.text_id

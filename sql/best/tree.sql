@@ -1,0 +1,17 @@
+-- Grain: one row per detailed category, in order of id, with the two groups that it shares evidence with.
+-- A branch is an IPC main group (B60W30) or an F-term's viewpoint (5B075ND), and elsewhere the category's parent.
+-- is_listed: the manual has this very code, so it is known without an example.
+with named as (
+    select
+        *,
+        regexp_extract(category, '^[A-H]\d\d[A-Z]\d+|^\d[A-Z]\d{3}[A-Z]{2}') as stem
+    from catalogue
+    where level = 'detailed'
+)
+
+select
+    upper_id,
+    (dense_rank() over (order by coalesce(nullif(stem, ''), parent, category)) - 1)::integer as branch_id,
+    category is not distinct from manual_code as is_listed
+from named
+order by category_id

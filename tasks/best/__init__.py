@@ -1,0 +1,1 @@
+"""The default method: several simple experts, blended into probabilities on held-out recent documents."""

@@ -1,0 +1,33 @@
+"""Which of a document's proposals to assign."""
+
+import numpy as np
+import polars as pl
+
+from .matrices import Array
+
+THRESHOLDS = np.arange(1, 100) / 100
+_Z = 1  # standard errors
+
+_score = pl.col("score")
+
+
+def likeliest_set() -> pl.Expr:
+    """The first so many proposals that give the highest expected F1, which is at least one. Rows are in rank order."""
+    expected_f1 = _score.cum_sum() / (pl.col("rank") + _score.sum())
+    return (pl.col("rank") <= expected_f1.arg_max() + 1).over("document")
+
+
+def precision_floors(chances: Array, truth: Array) -> Array:
+    """For each threshold, the precision that held-out proposals above it vouch for: Wilson's lower bound."""
+    passed = np.searchsorted(THRESHOLDS, chances, side="right")
+    proposed, right = (
+        np.bincount(passed, counted, len(THRESHOLDS) + 1)[::-1].cumsum()[::-1][1:] for counted in (None, truth)
+    )
+    spread = _Z * np.sqrt(right * (proposed - right) / np.maximum(proposed, 1) + _Z**2 / 4)
+    return (right + _Z**2 / 2 - spread) / (proposed + _Z**2)
+
+
+def thresholds_for(precision: float, floors: Array, mixtures: Array) -> Array:
+    """Each document's lowest probability to assign at. Infinite where the precision cannot be held."""
+    holds = mixtures @ floors >= precision
+    return np.where(holds.any(axis=1), THRESHOLDS[holds.argmax(axis=1)], np.inf)

@@ -1,0 +1,103 @@
+"""Goes through the examples from the oldest, and gives the experts as they would have been at any point."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import hstack
+
+from ...sql import model
+from ..knowledge.corpus import Corpus
+from ..lake.views import fetch
+from .bags import Bags
+from .experts import Experts
+from .manual import manual_vectors
+from .matrices import Array, Sparse, from_cells, heaviest, row_of_each_value, scale_rows
+from .ridge import Ridge
+from .space import Encoder
+
+# Half-lives, as shares of all the examples. Which codes are in use changes faster than what their words mean.
+_WEIGHT_HALF_LIFE = 0.5
+_SHARE_HALF_LIFE = 0.25
+_EXAMPLES_PER_TERM = 100  # bounds the search for neighbours, whatever the size of the lake
+_ROWS_AT_ONCE = 20_000
+
+
+class History:
+    """Examples are numbered from the newest, so a point in time is the number of the newest one learned."""
+
+    def __init__(self, corpus: Corpus, bags: Bags, encoder: Encoder, *, use_recency: bool) -> None:
+        self._db = db = corpus.db
+        self._bags, self._encoder = bags, encoder
+        self._tree = tree = fetch(db, model("best/tree"))
+        truth = fetch(db, "select document, category_id from truth where level = 'detailed'")
+        self.truth = from_cells(truth["document"], truth["category_id"], 1, (bags.size, len(tree)))
+        # A document with twenty codes says less about each than a document with one.
+        emphasis = 1 / np.sqrt(np.maximum(self.truth.sum(axis=1), 1))
+        self._labels = scale_rows(self.truth, emphasis)
+        groups = [np.arange(len(tree)), tree["branch_id"].to_numpy(), tree["upper_id"].to_numpy()]
+        targets, self._ridge_columns = _targets(self.truth, groups)
+        self._targets = scale_rows(targets, emphasis)
+
+        self.ages = np.arange(bags.size) / max(bags.size, 1) * use_recency
+        self._weights = (0.5 ** (self.ages / _WEIGHT_HALF_LIFE)).astype(np.float32)
+        self._ridge = Ridge(encoder.projection.shape[1], targets.shape[1])
+        terms = encoder.projection.shape[0] + 1
+        self._postings = from_cells([], [], [], (terms, bags.size))
+        self._manual = manual_vectors(db, len(tree), terms)
+        self._newest = bags.size
+
+        present = bags.title + bags.body + bags.codes
+        db.register(
+            "example_terms", pl.DataFrame({"document": row_of_each_value(present), "keyword_id": present.indices})
+        )
+
+    def experts_at(self, newest: int) -> Experts:
+        """Time only goes forward: `newest` must not rise from one call to the next."""
+        while self._newest > newest:
+            self._add(max(newest, self._newest - _ROWS_AT_ONCE))
+        examples = self.truth[newest:].sum(axis=0)
+        recency = 0.5 ** (self.ages[newest:] / _SHARE_HALF_LIFE)
+        recency /= recency.mean() if len(recency) else 1
+        is_known = (examples > 0) | self._tree["is_listed"].to_numpy()
+        branches = self._tree["branch_id"].to_numpy()
+        found = fetch(self._db, model("best/associations"), newest=newest)
+        ridge, intercepts = self._ridge.solve()
+        return Experts(
+            ridge=ridge,
+            intercepts=intercepts,
+            ridge_columns=self._ridge_columns,
+            association=from_cells(found["keyword_id"], found["category_id"], found["weight"], self._manual[0].shape),
+            title_match=self._manual[0],
+            scope_match=self._manual[1],
+            postings=self._postings,
+            labels=self._labels,
+            example_weights=self._weights,
+            examples=examples,
+            # As if every category had had a third of an example, so that none is impossible.
+            recent_share=((recency @ self._labels[newest:] + 0.3) / (len(recency) + 1)).astype(np.float32),
+            branch_size=np.bincount(branches, is_known)[branches].astype(np.float32),
+            is_known=is_known,
+            upper_ids=self._tree["upper_id"].to_numpy(),
+        )
+
+    def _add(self, newest: int) -> None:
+        span = slice(newest, self._newest)
+        vectors = self._encoder.encode(self._bags.rows(newest, self._newest))
+        self._ridge.add(vectors.features, self.ages[span], self._weights[span], self._targets[span])
+        terms = self._encoder.by_id(vectors.text + vectors.applicants).tocoo()
+        postings = self._postings + from_cells(terms.col, terms.row + newest, terms.data, self._postings.shape)
+        preference = postings.data * self._weights[postings.indices] ** 0.3
+        self._postings = heaviest(postings, _EXAMPLES_PER_TERM, by=preference)
+        self._newest = newest
+
+
+def _targets(truth: Sparse, groupings: list[Array]) -> tuple[Sparse, Array]:
+    """A column for each group that has an example, and each category's columns. The first column is for the rest."""
+    blocks, columns = [from_cells([], [], [], (truth.shape[0], 1))], []
+    for groups in groupings:
+        used = np.unique(groups[truth.indices])
+        places = np.searchsorted(used, groups)
+        columns.append(np.where(np.isin(groups, used), places + sum(block.shape[1] for block in blocks), 0))
+        blocks.append(
+            from_cells(row_of_each_value(truth), places[truth.indices], 1, (truth.shape[0], len(used))).sign()
+        )
+    return hstack(blocks, format="csr"), np.array(columns, np.int32)

@@ -1,0 +1,8 @@
+"""Experts blended into probabilities."""
+
+from ..knowledge.contract import Method
+from .learner import BlendLearner
+from .parts import VARIANTS, parse_setting
+from .ranker import published_ranker
+
+BEST = Method(parse_setting, BlendLearner, published_ranker, VARIANTS, gives_probabilities=True)

@@ -1,0 +1,109 @@
+"""Ranks a sample with a model."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.sparse import vstack
+
+from ..knowledge.versions import Version
+from ..lake.views import Database, fetch
+from ..scoring.ranking import DEPTH, RANKED, RANKS_WITH_REASONS, Reasons, ranks_by_score
+from ..scoring.sample import Sample
+from .assignment import likeliest_set, thresholds_for
+from .bags import Bags, read_bags
+from .blend import features, probability
+from .chunks import in_chunks
+from .experts import consult
+from .matrices import Sparse, heaviest, row_of_each_value
+from .model import Model
+from .reasons import contributions, nearest_examples
+from .space import Encoder
+
+_TERM_IDS = """
+    select coalesce(known.keyword_id, $unknown) from vocabulary
+    left join (from stored_vocabulary where version = $version) as known using (keyword)
+    order by vocabulary.keyword_id
+"""
+
+
+class _Scored(NamedTuple):
+    proposals: pl.DataFrame  # as RANKED, with is_likely
+    signals: pl.DataFrame  # for the proposals that get reasons
+    neighbours: Sparse
+
+
+class BlendRanker:
+    def __init__(self, model: Model, encoder: Encoder, bags: Bags) -> None:
+        self._model, self._encoder, self._bags = model, encoder, bags
+        self._mixtures = model.calibration.mixtures(bags)
+        self._blends = self._mixtures @ model.calibration.blends  # documents by features
+        self._categories = len(model.experts.examples)
+
+    def rank(self, level: str, top: int) -> pl.DataFrame:
+        proposals = (self._scored if top <= DEPTH else self._score(top)).proposals
+        if level == "upper":
+            upper_id = pl.lit(pl.Series(self._model.experts.upper_ids)).gather(pl.col("category_id"))
+            # The chance that any of its categories is right, were they independent.
+            any_of_them = 1 - (1 - pl.col("score").cast(pl.Float64)).product()
+            uppers = (
+                proposals.with_columns(category_id=upper_id).group_by("document", "category_id").agg(score=any_of_them)
+            )
+            proposals = ranks_by_score(uppers.sort("document", "category_id"))
+        return (
+            proposals.filter(pl.col("rank") <= top)
+            .select(RANKED.names())
+            .cast(RANKED)
+            .with_columns(level=pl.lit(level))
+        )
+
+    def assigned(self, precision: float | None) -> pl.DataFrame:
+        proposals = self._scored.proposals
+        is_assigned = pl.col("is_likely")
+        if precision is not None:
+            thresholds = thresholds_for(precision, self._model.calibration.precision_floors, self._mixtures)
+            is_assigned = pl.col("score") >= pl.lit(pl.Series(thresholds)).gather(pl.col("document"))
+        return proposals.filter(is_assigned).select("document", "rank", "category_id")
+
+    def reasons(self, top: int, keywords: int) -> Reasons:
+        experts, (_, signals, neighbours) = self._model.experts, self._scored
+        signals = signals.filter(pl.col("rank") <= top)
+
+        def explain(start: int, stop: int) -> Reasons:
+            pairs = signals[slice(*signals["document"].search_sorted(pl.Series([start, stop], dtype=pl.Int32)))]
+            proposals, documents = pairs.select("document", "rank"), pairs["document"].to_numpy()
+            vectors = self._encoder.encode(self._bags.rows(start, stop))
+            added = contributions(pairs, self._blends[documents], documents - start, vectors, self._encoder, experts)
+            added = heaviest(added, keywords)
+            found = {"keyword": self._encoder.terms.gather(added.indices), "contribution": added.data}
+            pair, examples = nearest_examples(neighbours[documents], pairs["category_id"].to_numpy(), experts)
+            return Reasons(
+                proposals[row_of_each_value(added)].hstack(pl.DataFrame(found)),
+                proposals[pair].with_columns(example=examples),
+            )
+
+        return Reasons(*map(pl.concat, zip(*in_chunks(explain, self._bags.size, self._categories), strict=True)))
+
+    @cached_property
+    def _scored(self) -> _Scored:
+        return self._score(DEPTH)
+
+    def _score(self, depth: int) -> _Scored:
+        def score(start: int, stop: int) -> _Scored:
+            pairs, neighbours = consult(self._model.experts, self._encoder, self._bags.rows(start, stop), depth)
+            pairs = pairs.with_columns(pl.col("document") + start)
+            log_odds = np.einsum("ij,ij->i", features(pairs), self._blends[pairs["document"].to_numpy()])
+            pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds)))
+            proposals = pairs.select(*RANKED, is_likely=likeliest_set()).cast(dict(RANKED))
+            return _Scored(proposals, pairs.filter(pl.col("rank") <= RANKS_WITH_REASONS), neighbours)
+
+        proposals, signals, neighbours = zip(*in_chunks(score, self._bags.size, self._categories), strict=True)
+        return _Scored(pl.concat(proposals), pl.concat(signals, rechunk=True), vstack(neighbours, format="csr"))
+
+
+def published_ranker(db: Database, version: Version, sample: Sample) -> BlendRanker:
+    model = Model.from_arrays(version.arrays())
+    terms, bags = read_bags(db, sample)
+    ids = fetch(db, _TERM_IDS, version=version.version, unknown=len(model.space.term_weights) - 1)
+    return BlendRanker(model, Encoder(model.space, terms, ids.to_series().to_numpy()), bags)

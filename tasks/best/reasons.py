@@ -1,0 +1,56 @@
+"""Why a category was proposed: what each term added to its log-odds, and which examples stand nearest."""
+
+import numpy as np
+import polars as pl
+
+from .blend import features
+from .experts import RIDGE_SIGNALS, TERM_SIGNALS, Experts
+from .matrices import Array, Sparse, row_of_each_value, values_at, with_values
+from .space import Encoder, Vectors
+
+_EXAMPLES_SHOWN = 3
+
+
+def contributions(
+    pairs: pl.DataFrame, blends: Array, rows: Array, vectors: Vectors, encoder: Encoder, experts: Experts
+) -> Sparse:
+    """Pairs by the encoder's terms. Each pair has a row of `blends`, and its document's row of `vectors` in `rows`.
+
+    Six signals are sums over the document's terms. What each of them does to the log-odds is shared out in proportion
+    to those summands, so a pair's contributions add up to exactly what it would lose if its terms said nothing.
+    """
+    categories = pairs["category_id"].to_numpy()
+    text = vectors.text[rows]
+    pair, values = row_of_each_value(text), features(pairs)
+
+    def log_odds_per_unit(signal: str, without_terms: Array) -> Array:
+        gain = np.einsum("ij,ij->i", values - features(pairs.with_columns(pl.Series(signal, without_terms))), blends)
+        amount = pairs[signal].to_numpy() - without_terms
+        return np.divide(gain, amount, out=np.zeros(len(pairs)), where=amount != 0).astype(np.float32)
+
+    projected = encoder.projection[text.indices]
+    repeats = np.diff(projected.indptr[text.indptr])
+    places = projected.indices * np.int64(experts.ridge.shape[1])
+    through_features = np.zeros(projected.nnz, np.float32)
+    for signal, columns in zip(RIDGE_SIGNALS, experts.ridge_columns[:, categories], strict=True):
+        per_unit = log_odds_per_unit(signal, experts.intercepts[columns]) * vectors.scale[rows]
+        through_features += experts.ridge.take(places + columns.repeat(repeats)) * per_unit.repeat(repeats)
+    effects = with_values(projected, projected.data * through_features).sum(axis=1)
+
+    term_ids = encoder.by_id(text).indices
+    for signal in TERM_SIGNALS:
+        per_unit = log_odds_per_unit(signal, np.zeros(len(pairs)))
+        effects += values_at(getattr(experts, signal), term_ids, categories[pair]) * per_unit[pair]
+    return with_values(text, text.data * effects)
+
+
+def nearest_examples(neighbours: Sparse, categories: Array, experts: Experts) -> tuple[Array, Array]:
+    """Pairs, and for each the nearest examples that have its category, nearest first. `neighbours` has a row a pair."""
+    pair = row_of_each_value(neighbours)
+    found = pl.DataFrame({"pair": pair, "example": neighbours.indices, "likeness": neighbours.data})
+    nearest = (
+        found.filter(values_at(experts.labels, neighbours.indices, categories[pair]) > 0)
+        .sort("pair", "likeness", "example", descending=[False, True, False])
+        .filter(pl.col("pair").shift(_EXAMPLES_SHOWN).ne_missing(pl.col("pair")))
+    )
+    return nearest["pair"].to_numpy(), nearest["example"].to_numpy()
