@@ -10,7 +10,7 @@ from bunrui.tasks.keywords.configuration import Configuration
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.staging import frame
 from hypothesis import settings
-from samples import TRAINING, Outcome, write_table
+from samples import INVENTED, INVENTED_MANUAL, TRAINING, Outcome, write_table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -76,6 +76,29 @@ def trained(_trained_once, lake, capsys):
     """A lake that has learned fi-subgroup from TRAINING. It is a copy, so every use also shows that lakes can move."""
     capsys.readouterr()
     return Path(shutil.copytree(_trained_once, lake))
+
+
+@pytest.fixture
+def trained_by_paper(trained, bunrui):
+    bunrui("rebuild", "--method", "paper")
+    return trained
+
+
+@pytest.fixture(scope="session")
+def _invented_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("invented")
+    lake = ["--lake", str(folder / "lake")]
+    assert main(["manual", "theme", str(write_table(folder / "manual.csv", INVENTED_MANUAL)), *lake]) == 0
+    assert main(["ingest", str(write_table(folder / "training.csv", INVENTED[:400])), *lake]) == 0
+    assert main(["rebuild", *lake]) == 0
+    return lake[1]
+
+
+@pytest.fixture
+def invented(_invented_once, lake, capsys):
+    """A lake that has learned themes from the first 400 of INVENTED, and from their manual."""
+    capsys.readouterr()
+    return Path(shutil.copytree(_invented_once, lake))
 
 
 @pytest.fixture(scope="session")

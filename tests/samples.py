@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from bunrui.sql import model
+from bunrui.tasks.demo.inventor import Inventor
 from bunrui.tasks.ingest.readers import read_records
 from bunrui.tasks.ingest.record import Reject
 from bunrui.tasks.ingest.sources import Source
@@ -38,6 +39,10 @@ def row(serial, code, **changes):
 
 
 TRAINING = [row(serial, code) for serial, code in enumerate([*SUBJECTS] * 10, 1)]
+
+_inventor = Inventor(seed=3)
+INVENTED = [_inventor.gazette(serial) for serial in range(1, 601)]  # harder to place than TRAINING
+INVENTED_MANUAL = _inventor.manual()
 
 
 def table_text(rows, **dialect):

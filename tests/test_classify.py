@@ -25,7 +25,7 @@ def test_the_batchs_codes_neither_sway_the_results_nor_become_labels(trained):
     labelled = classify([write_table("labelled.csv", [cells | {"FI": "A01B1/00"} for cells in NEW])])
     blank = classify([write_table("blank.csv", [cells | {"FI": ""} for cells in NEW])])
     assert labelled.results.equals(blank.results)
-    assert (labelled.accuracy["value"].max(), blank.accuracy) == (0, None)
+    assert (labelled.accuracy.filter(metric="map")["value"].max(), blank.accuracy) == (0, None)
     assert ask(trained, "select count(*), count(distinct category) from labels where scheme = 'fi'") == [(40, 4)]
 
 
@@ -39,7 +39,7 @@ def test_an_overlapping_batch_is_scored_on_its_unseen_part(trained):
     grant = TRAINING[1] | {"文献番号": "特許7000001", "出願番号": "", "公開番号": TRAINING[1]["文献番号"]}
     classified = classify([write_table("batch.csv", [TRAINING[0], grant, NEW[0], NEW[1] | {"FI": "A01B1/00"}])], top=1)
     assert "learned from 2 of the batch's 4 labelled applications. Accuracy on the 2 unseen" in str(classified.report)
-    at_1 = classified.accuracy.filter(level="detailed", ranker="paper", metric="accuracy", n=1)
+    at_1 = classified.accuracy.filter(level="detailed", ranker="best", metric="accuracy", n=1)
     assert at_1.select("value", "documents").rows() == [(0.5, 2)]
 
 
@@ -101,6 +101,8 @@ def test_an_input_is_never_replaced(trained):
     [
         (["--out", "a.pdf"], "must end in"),
         (["--top", "0"], "--top must be"),
+        (["--precision", "90"], "such as 0.9"),
+        (["--precision", "nan"], "such as 0.9"),
         (["--scheme", "fi"], "fi has no knowledge"),
     ],
 )
@@ -118,8 +120,18 @@ def test_suggest_agrees_with_classify_and_stores_nothing(trained):
 
     classified = classify(["gazette.xml"]).results.select(suggestions[0].columns)
     assert all(proposals.equals(classified) for proposals in suggestions)
+    assert classified[0, "category"] == "H01M4/02"
+
+
+def test_the_papers_reasons_add_up_to_its_score(trained_by_paper):
+    first = suggest("【発明の名称】電極【請求項１】正極。").proposals.row(0, named=True)
     # 正極 weighs 5 and 電極 3, and this category alone has them.
-    assert classified[0, "keywords"].startswith("正極 電極")
+    assert (first["score"], first["keywords"], first["passage"]) == (8, "正極 +5.00, 電極 +3.00", "正極")
+    assert (first["assign"], first["similar"]) == (True, None)
+
+
+def test_precision_needs_probabilities(bunrui, trained_by_paper):
+    assert "--method best" in bunrui("suggest", "電極", "--precision", 0.9, status=1).err
 
 
 def test_suggest_does_not_take_a_mistyped_file_name_for_text(bunrui, trained):

@@ -42,7 +42,7 @@ def test_the_demo_runs_in_its_own_lake_with_a_clean_terminal(tmp_path):
     assert "invented" in done.stdout
     query = "select ranker, value from accuracy where sample = 'batch' and level = 'detailed' and metric = 'map'"
     figures = dict(ask(lake, query))
-    assert 2 * figures["baseline"] < figures["paper"] < 0.95
+    assert 2 * figures["baseline"] < figures["best"] < 0.95
 
 
 def test_the_demo_keeps_out_of_a_real_lake(bunrui, trained):
@@ -120,4 +120,4 @@ def test_query_formats(bunrui, trained):
 def test_status(bunrui, trained):
     status = bunrui("status").out
     assert "40 ingested documents" in status
-    assert status.splitlines()[-1].split()[:3] == ["fi-subgroup", "1", "paper"]
+    assert status.splitlines()[-1].split()[:3] == ["fi-subgroup", "1", "best"]

@@ -46,10 +46,11 @@ def test_a_category_of_one_publication_outweighs_none_of_these_on_another(stored
     assert stored(query, **tables) == [("a", ["x"]), ("b", ["対象外"])]
 
 
-def parts(dates, most_tests=100, most_validations=100):
-    limits = {"fewest_to_split": 10, "most_tests": most_tests, "most_validations": most_validations}
-    applications = [(f"{n:02}", dated, True) for n, dated in enumerate(dates)] + [("no text", "2030-01-01", False)]
-    rows = run_model("examples", limits, applications=("doc_id text, dated date, has_text bool", applications))
+def parts(dates, is_official=True, **changes):
+    limits = {"fewest_to_split": 10, "most_tests": 100, "most_validations": 100, "share": 1, "test_share": 0.2}
+    applications = [(f"{n:02}", dated, is_official, True) for n, dated in enumerate(dates)]
+    columns = "doc_id text, dated date, is_official bool, has_text bool"
+    rows = run_model("examples", limits | changes, applications=(columns, [*applications, ("x", None, True, False)]))
     return "".join({"train": ".", "validation": "v", "test": "T"}[row[-1]] for row in sorted(rows))
 
 
@@ -61,15 +62,26 @@ def test_examples_hold_out_the_newest():
     assert parts(days[:9]) == "........."
 
 
+def test_thinning_the_examples_leaves_the_test_part_whole():
+    days = [date(2020, 1, day) for day in range(1, 21)]
+    assert parts(days, share=0.5) == "......vvTTTT"
+    assert parts(days, share=0) == "TTTT"
+
+
+def test_undated_home_made_numbers_are_not_split_in_their_own_order():
+    assert parts([None] * 20).endswith("vvvvTTTT")
+    assert "TTTT" not in parts([None] * 20, is_official=False)
+
+
 def test_catalogue_numbers_and_links_the_levels_and_has_nothing_retired():
     rows = run_model(
         "catalogue",
         {"scheme": "theme"},
         categories=(
             "scheme text, level text, category text, upper_category text, title text, "
-            "manual_code text, is_retired bool",
+            "manual_code text, parent text, is_retired bool",
             [
-                (scheme, level, category, upper, None, None, False)
+                (scheme, level, category, upper, None, None, None, False)
                 for scheme, level, category, upper in [
                     ("theme", "detailed", "5B075", "5B"),
                     ("theme", "detailed", "2B001", "2B"),
@@ -79,7 +91,7 @@ def test_catalogue_numbers_and_links_the_levels_and_has_nothing_retired():
                     ("fi", "upper", "A01B", None),
                 ]
             ]
-            + [("theme", "detailed", "5C001", "5C", None, None, True)],
+            + [("theme", "detailed", "5C001", "5C", None, None, None, True)],
         ),
     )
     assert sorted(row[:4] for row in rows) == [

@@ -153,7 +153,7 @@ def test_reasons_are_the_largest_contributions():
     rows = run_model(
         "paper/reasons",
         {"most": 2},
-        ranked=("document int, rank int, category_id int", [(0, 1, 7)]),
+        ranked=("document int, rank int, category_id int, score double", [(0, 1, 7, 4.5)]),
         document_keywords=(
             "document int, keyword text, weight int",
             [(0, "a", 10), (0, "b", 4), (0, "c", 6), (0, "d", 9)],
@@ -163,8 +163,8 @@ def test_reasons_are_the_largest_contributions():
             [(7, "a", 0.04), (7, "b", 1), (7, "c", 0.25), (8, "d", 1)],
         ),
     )
-    # a: 10 × .2. b: 4 × 1. c: 6 × .5.
-    assert rows == [(0, 1, ["b", "c"])]
+    # a: 10 × .2. b: 4 × 1. c: 6 × .5. Staging has halved their sum.
+    assert sorted(rows) == [(0, 1, "b", 2), (0, 1, "c", 1.5)]
 
 
 IPC_TITLES = {
@@ -197,7 +197,7 @@ def manual_keywords(scheme, *categories):
         ),
     )
     found = {}
-    for level, category, keyword, frequency in rows:
+    for level, category, keyword, frequency, _ in rows:
         found.setdefault((level, category), {})[keyword] = frequency
     return found
 

@@ -1,5 +1,6 @@
 """Real gazettes, exports and manuals, found through BUNRUI_REAL_DATA."""
 
+import polars as pl
 import pytest
 from bunrui.flows.evaluate import evaluate
 from bunrui.flows.ingest import ingest
@@ -44,10 +45,12 @@ def test_every_export_is_read(real_data, lake):
     ]
 
 
-def test_the_method_beats_reading_nothing(real_data, lake):
+def test_each_method_beats_the_simpler(real_data, lake):
     ingest([real_data / "jplatpat" / "robots"], lake)
-    figures = dict(evaluate().accuracy.filter(level="detailed", metric="map").select("ranker", "value").rows())
-    assert figures["paper"] > figures["baseline"] + 0.05
+    accuracy = pl.concat([evaluate(method=method).accuracy for method in ("paper", "best")], how="diagonal_relaxed")
+    figures = dict(accuracy.filter(level="detailed", metric="map").select("ranker", "value").rows())
+    assert figures["best"] > figures["paper"] + 0.02 > figures["baseline"] + 0.07
+    assert accuracy.filter(metric="calibration_error")["value"].item() < 0.05
 
 
 @pytest.mark.parametrize(

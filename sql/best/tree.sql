@@ -4,14 +4,27 @@
 with named as (
     select
         *,
-        regexp_extract(category, '^[A-H]\d\d[A-Z]\d+|^\d[A-Z]\d{3}[A-Z]{2}') as stem
+        regexp_extract(category, '^[A-H]\d\d[A-Z]\d+|^\d[A-Z]\d{3}[A-Z]{2}') as stem,
+        category is not distinct from manual_code as is_listed
     from catalogue
     where level = 'detailed'
+),
+
+families as (
+    select
+        parent,
+        count(*) as children
+    from named
+    where is_listed
+    group by parent
 )
 
 select
-    upper_id,
-    (dense_rank() over (order by coalesce(nullif(stem, ''), parent, category)) - 1)::integer as branch_id,
-    category is not distinct from manual_code as is_listed
+    named.upper_id,
+    (dense_rank() over (order by coalesce(nullif(named.stem, ''), named.parent, named.category)) - 1)::integer as branch_id,
+    named.is_listed,
+    named.category = none_of_these() as is_exclusive,
+    coalesce(families.children, 0) as children
 from named
-order by category_id
+left join families on named.category = families.parent
+order by named.category_id

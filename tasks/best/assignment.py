@@ -17,6 +17,13 @@ def likeliest_set() -> pl.Expr:
     return (pl.col("rank") <= expected_f1.arg_max() + 1).over("document")
 
 
+def consistent(assigned: pl.DataFrame, is_exclusive: Array) -> pl.DataFrame:
+    """The category "none of these" is assigned alone, or not at all."""
+    exclusive = pl.Series(is_exclusive[assigned["category_id"].to_numpy()])
+    marked = assigned.with_columns(exclusive=exclusive)
+    return marked.filter(pl.col("exclusive") == pl.col("exclusive").first().over("document"))
+
+
 def precision_floors(chances: Array, truth: Array) -> Array:
     """For each threshold, the precision that held-out proposals above it vouch for: Wilson's lower bound."""
     passed = np.searchsorted(THRESHOLDS, chances, side="right")

@@ -17,6 +17,8 @@ class Feature(NamedTuple):
 
 _ridge, _share, _association = pl.col("ridge"), pl.col("recent_share") + 3e-4, pl.col("association")
 _rarity = 1 / (pl.col("examples") + 1).sqrt()
+# A sudden run of one category is more often one applicant's batch of filings than a trend.
+_surge = ((pl.col("latest_share") + 0.003) / (pl.col("overall_share") + 0.003)).log()
 
 
 def _log_like(signal: pl.Expr) -> pl.Expr:
@@ -33,11 +35,16 @@ FEATURES = (
     Feature("", 0.3, 5 * pl.col("title_match")),
     Feature("", 0.2, 5 * pl.col("scope_match")),
     Feature("", 0.6, 3 * pl.col("scope_match").sqrt() * _rarity),
+    Feature("", 0.3, 10 * pl.col("branch_match") * _rarity),
+    Feature("", 0.4, 15 * pl.col("upper_match") * _rarity),
+    Feature("", 0.15, pl.col("children").log1p() * _rarity),
+    Feature("recency", -0.3, _surge.clip(0)),
     Feature("regression", 0.6, 3 * _ridge),
     Feature("regression", 0.3, _log_like(_ridge)),
     Feature("regression", 0.3, (3 * _ridge / _share.sqrt()).arcsinh()),
     Feature("regression", 0.3, 2 * _ridge / (pl.col("strongest") + 0.05)),
     Feature("regression", -0.4, 3 * pl.col("strongest")),
+    Feature("regression", -0.4, 3 * pl.col("strongest") * _rarity),
     Feature("associations", 0, _association),
     Feature("associations", 0.3, (_association + 0.1).log()),
     Feature("hierarchy", 0.25, _log_like(pl.col("branch"))),

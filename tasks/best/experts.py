@@ -6,17 +6,18 @@ import numpy as np
 import polars as pl
 
 from .bags import Bags
-from .matrices import Array, Sparse, heaviest, row_of_each_value, scale_columns, scale_rows, with_values
+from .matrices import Array, Sparse, from_cells, heaviest, scale_columns, scale_rows, with_values
 from .space import Encoder, Vectors
 
 RIDGE_SIGNALS = ("ridge", "branch", "upper")  # the rows of `ridge_columns`
-TERM_SIGNALS = ("association", "title_match", "scope_match")  # each is the text times the matrix of that name
+MANUAL_SIGNALS = ("title_match", "scope_match", "branch_match", "upper_match")  # the rows of `manual_columns`
+_FACTS = ("examples", "recent_share", "latest_share", "overall_share", "branch_size", "children")
 
 _VOTERS = 10
 _APPLICANT_VOTERS = 20
-NEIGHBOURS_KEPT = 50
+_NEIGHBOURS_KEPT = 50
 _BY_ASSOCIATION = 30
-_BY_MANUAL = 30
+_BY_MANUAL = 50
 
 
 class Experts(NamedTuple):
@@ -24,15 +25,19 @@ class Experts(NamedTuple):
     intercepts: Array
     ridge_columns: Array  # 3 by categories: the target of each, of its branch and of its upper category
     association: Sparse  # terms by categories, from the examples
-    title_match: Sparse  # the same, from the category's own text in the manual
-    scope_match: Sparse  # the same, with the text above it
+    manual: Sparse  # terms by the manual's texts
+    manual_columns: Array  # 4 by categories
     postings: Sparse  # terms by examples
     labels: Sparse  # examples by categories
     example_weights: Array
     examples: Array  # by category, like the rest
     recent_share: Array
+    latest_share: Array
+    overall_share: Array
     branch_size: Array
+    children: Array
     is_known: Array
+    is_exclusive: Array
     upper_ids: Array
 
 
@@ -46,34 +51,39 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     vectors = encoder.encode(bags)
     text = encoder.by_id(vectors.text)
     regression = vectors.features @ experts.ridge + experts.intercepts
-    matches = {name: text @ getattr(experts, name) for name in TERM_SIGNALS}
-    likeness = text @ experts.postings
-    neighbours = heaviest(likeness, NEIGHBOURS_KEPT)
-    votes = {
-        "neighbours": _vote(heaviest(neighbours, _VOTERS).power(3), experts),
-        "applicant": _applicant_vote(encoder.by_id(vectors.applicants) @ experts.postings, likeness, experts),
-    }
+    matches = (text @ experts.manual).toarray()
+    association, likeness = text @ experts.association, text @ experts.postings
+    neighbours = heaviest(likeness, _NEIGHBOURS_KEPT)
+    vote = _vote(heaviest(neighbours, _VOTERS).power(3), experts)
+    applicant = _applicant_vote(encoder.by_id(vectors.applicants) @ experts.postings, likeness, experts)
 
+    # Each kind of evidence nominates its own, since the blend is not known yet.
     used = np.flatnonzero(experts.examples)
-    ridge = regression[:, experts.ridge_columns[0, used]]
-    rough = ridge + 0.3 * (sum(votes.values()).toarray()[:, used] + experts.recent_share[used])  # pyright: ignore[reportAttributeAccessIssue]
-    is_listed = np.zeros((text.shape[0], len(experts.examples)), bool)
-    np.put_along_axis(is_listed, used[_largest(rough, depth)], True, axis=1)
-    is_listed[heaviest(matches["association"], _BY_ASSOCIATION).nonzero()] = True
-    is_listed[_from_manual(matches["scope_match"], regression, experts).nonzero()] = True
-    is_listed[~_is_recognised(text, vectors) | (bags.text_terms() == 0)] = False
-    documents, categories = np.divmod(np.flatnonzero(is_listed), is_listed.shape[1])
+    ridge = regression.take(experts.ridge_columns[0, used], axis=1)
+    rough = ridge + 0.3 * ((vote + applicant)[:, used].toarray() + experts.recent_share[used])
+    is_nominated = np.zeros(association.shape, bool)
+    np.put_along_axis(is_nominated, used[_largest(rough, depth)], True, axis=1)
+    is_nominated[heaviest(association, _BY_ASSOCIATION).nonzero()] = True
+    is_nominated[_from_manual(matches, regression, experts).nonzero()] = True
+    is_nominated[~_is_recognised(bags, text, vectors)] = False
+    documents, categories = _true_cells(is_nominated)
 
-    columns = dict(zip(RIDGE_SIGNALS, experts.ridge_columns[:, categories], strict=True))
+    sparse = {"association": association, "neighbours": vote, "applicant": applicant}
     pairs = {
         "document": documents.astype(np.int32),
         "category_id": categories.astype(np.int32),
-        **{name: regression[documents, column] for name, column in columns.items()},
-        **{name: matrix.toarray()[documents, categories] for name, matrix in (matches | votes).items()},
-        **{name: getattr(experts, name)[categories] for name in ("examples", "recent_share", "branch_size")},
+        **dict(zip(RIDGE_SIGNALS, regression[documents, experts.ridge_columns[:, categories]], strict=True)),
+        **dict(zip(MANUAL_SIGNALS, matches[documents, experts.manual_columns[:, categories]], strict=True)),
+        **{name: matrix.toarray()[documents, categories] for name, matrix in sparse.items()},
+        **{name: getattr(experts, name)[categories] for name in _FACTS},
         "strongest": ridge.max(axis=1, initial=0)[documents],
     }
     return Signals(pl.DataFrame(pairs), neighbours)
+
+
+def _true_cells(mask: Array) -> tuple[Array, Array]:
+    """Several times quicker than `nonzero`."""
+    return np.divmod(np.flatnonzero(mask), mask.shape[1])
 
 
 def _largest(scores: Array, most: int) -> Array:
@@ -94,16 +104,18 @@ def _applicant_vote(by_name: Sparse, by_text: Sparse, experts: Experts) -> Spars
     return _vote(scale_columns(voters.power(2), experts.example_weights), experts)
 
 
-def _from_manual(match: Sparse, regression: Array, experts: Experts) -> Sparse:
-    """Categories whose text matches, above all in the parts of the scheme that the regression points to."""
-    documents, categories = row_of_each_value(match), match.indices
-    positive = np.maximum(regression, 0)
-    branch, upper = (positive[documents, columns[categories]] for columns in experts.ridge_columns[1:])
-    promise = (branch + 0.15 * upper + 0.003) * (match.data + 0.03) ** 2 * experts.is_known[categories]
-    return heaviest(with_values(match, promise), _BY_MANUAL)
+def _from_manual(matches: Array, regression: Array, experts: Experts) -> Sparse:
+    """Categories whose scope matches, above all where their groups match too or the regression favours those."""
+    first = experts.manual_columns[1, 0]
+    scopes = matches[:, first : first + len(experts.examples)]
+    documents, categories = _true_cells((scopes > 0) & experts.is_known)
+    scope, branch_match, upper_match = matches[documents, experts.manual_columns[1:, categories]]
+    branch, upper = np.maximum(regression, 0)[documents, experts.ridge_columns[1:, categories]]
+    promise = np.exp(10 * np.sqrt(scope) + 8 * branch_match + 20 * upper_match) * (branch + 0.15 * upper + 0.005)
+    return heaviest(from_cells(documents, categories, promise, scopes.shape), _BY_MANUAL)
 
 
-def _is_recognised(text: Sparse, vectors: Vectors) -> Array:
-    """Where nothing in a text has been seen before, any proposal would be a guess."""
-    is_known = text.indices < text.shape[1] - 1
-    return (with_values(text, is_known).sum(axis=1) + np.diff(vectors.features.indptr)) > 0
+def _is_recognised(bags: Bags, text: Sparse, vectors: Vectors) -> Array:
+    """With no text, or none that has been seen before even in pieces, any proposal would be a guess."""
+    known_terms = with_values(text, text.indices < text.shape[1] - 1).sum(axis=1)
+    return (bags.text_terms() > 0) & (known_terms + np.diff(vectors.features.indptr) > 0)

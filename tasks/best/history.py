@@ -17,6 +17,7 @@ from .space import Encoder
 # Half-lives, as shares of all the examples. Which codes are in use changes faster than what their words mean.
 _WEIGHT_HALF_LIFE = 0.5
 _SHARE_HALF_LIFE = 0.25
+_LATEST_HALF_LIFE = 0.04
 _EXAMPLES_PER_TERM = 100  # bounds the search for neighbours, whatever the size of the lake
 _ROWS_AT_ONCE = 20_000
 
@@ -42,7 +43,7 @@ class History:
         self._ridge = Ridge(encoder.projection.shape[1], targets.shape[1])
         terms = encoder.projection.shape[0] + 1
         self._postings = from_cells([], [], [], (terms, bags.size))
-        self._manual = manual_vectors(db, len(tree), terms)
+        self._manual, self._manual_columns = manual_vectors(db, *groups[1:], terms)
         self._newest = bags.size
 
         present = bags.title + bags.body + bags.codes
@@ -55,8 +56,6 @@ class History:
         while self._newest > newest:
             self._add(max(newest, self._newest - _ROWS_AT_ONCE))
         examples = self.truth[newest:].sum(axis=0)
-        recency = 0.5 ** (self.ages[newest:] / _SHARE_HALF_LIFE)
-        recency /= recency.mean() if len(recency) else 1
         is_known = (examples > 0) | self._tree["is_listed"].to_numpy()
         branches = self._tree["branch_id"].to_numpy()
         found = fetch(self._db, model("best/associations"), newest=newest)
@@ -65,19 +64,30 @@ class History:
             ridge=ridge,
             intercepts=intercepts,
             ridge_columns=self._ridge_columns,
-            association=from_cells(found["keyword_id"], found["category_id"], found["weight"], self._manual[0].shape),
-            title_match=self._manual[0],
-            scope_match=self._manual[1],
+            association=from_cells(
+                found["keyword_id"], found["category_id"], found["weight"], (self._manual.shape[0], len(examples))
+            ),
+            manual=self._manual,
+            manual_columns=self._manual_columns,
             postings=self._postings,
             labels=self._labels,
             example_weights=self._weights,
             examples=examples,
-            # As if every category had had a third of an example, so that none is impossible.
-            recent_share=((recency @ self._labels[newest:] + 0.3) / (len(recency) + 1)).astype(np.float32),
+            recent_share=self._shares(newest, _SHARE_HALF_LIFE),
+            latest_share=self._shares(newest, _LATEST_HALF_LIFE),
+            overall_share=self._shares(newest, _WEIGHT_HALF_LIFE),
+            children=self._tree["children"].to_numpy(),
             branch_size=np.bincount(branches, is_known)[branches].astype(np.float32),
             is_known=is_known,
+            is_exclusive=self._tree["is_exclusive"].to_numpy(),
             upper_ids=self._tree["upper_id"].to_numpy(),
         )
+
+    def _shares(self, newest: int, half_life: float) -> Array:
+        """Of the examples, by category. Each has a third of an example to start with, so that none is impossible."""
+        recency = 0.5 ** (self.ages[newest:] / half_life)
+        recency /= recency.mean() if len(recency) else 1
+        return ((recency @ self._labels[newest:] + 0.3) / (len(recency) + 1)).astype(np.float32)
 
     def _add(self, newest: int) -> None:
         span = slice(newest, self._newest)

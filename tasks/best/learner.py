@@ -52,7 +52,7 @@ class BlendLearner:
             self._hold_out(self._before_tests, 0, self._tests)
             del self._before_tests
         final, db = self._model(self._history.experts_at(0)), self._corpus.db
-        cells = (final.experts.association + final.experts.title_match).tocoo()
+        cells = (final.experts.association + final.experts.manual[:, : len(final.experts.examples)]).tocoo()
         db.register("weights", pl.DataFrame({"keyword_id": cells.row, "category_id": cells.col, "weight": cells.data}))
         knowledge = fetch(db, model("shares")).sort("keyword_id", "category_id").with_columns(level=pl.lit("detailed"))
         terms = self._encoder.terms

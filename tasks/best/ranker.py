@@ -11,7 +11,7 @@ from ..knowledge.versions import Version
 from ..lake.views import Database, fetch
 from ..scoring.ranking import DEPTH, RANKED, RANKS_WITH_REASONS, Reasons, ranks_by_score
 from ..scoring.sample import Sample
-from .assignment import likeliest_set, thresholds_for
+from .assignment import consistent, likeliest_set, thresholds_for
 from .bags import Bags, read_bags
 from .blend import features, probability
 from .chunks import in_chunks
@@ -64,7 +64,9 @@ class BlendRanker:
         if precision is not None:
             thresholds = thresholds_for(precision, self._model.calibration.precision_floors, self._mixtures)
             is_assigned = pl.col("score") >= pl.lit(pl.Series(thresholds)).gather(pl.col("document"))
-        return proposals.filter(is_assigned).select("document", "rank", "category_id")
+        return consistent(proposals.filter(is_assigned), self._model.experts.is_exclusive).select(
+            "document", "rank", "category_id"
+        )
 
     def reasons(self, top: int, keywords: int) -> Reasons:
         experts, (_, signals, neighbours) = self._model.experts, self._scored
@@ -102,8 +104,12 @@ class BlendRanker:
         return _Scored(pl.concat(proposals), pl.concat(signals, rechunk=True), vstack(neighbours, format="csr"))
 
 
-def published_ranker(db: Database, version: Version, sample: Sample) -> BlendRanker:
+def published_inputs(db: Database, version: Version, sample: Sample) -> tuple[Model, Encoder, Bags]:
     model = Model.from_arrays(version.arrays())
     terms, bags = read_bags(db, sample)
     ids = fetch(db, _TERM_IDS, version=version.version, unknown=len(model.space.term_weights) - 1)
-    return BlendRanker(model, Encoder(model.space, terms, ids.to_series().to_numpy()), bags)
+    return model, Encoder(model.space, terms, ids.to_series().to_numpy()), bags
+
+
+def published_ranker(db: Database, version: Version, sample: Sample) -> BlendRanker:
+    return BlendRanker(*published_inputs(db, version, sample))

@@ -1,10 +1,12 @@
 """Why a category was proposed: what each term added to its log-odds, and which examples stand nearest."""
 
+from itertools import repeat
+
 import numpy as np
 import polars as pl
 
 from .blend import features
-from .experts import RIDGE_SIGNALS, TERM_SIGNALS, Experts
+from .experts import MANUAL_SIGNALS, RIDGE_SIGNALS, Experts
 from .matrices import Array, Sparse, row_of_each_value, values_at, with_values
 from .space import Encoder, Vectors
 
@@ -16,7 +18,7 @@ def contributions(
 ) -> Sparse:
     """Pairs by the encoder's terms. Each pair has a row of `blends`, and its document's row of `vectors` in `rows`.
 
-    Six signals are sums over the document's terms. What each of them does to the log-odds is shared out in proportion
+    Eight signals are sums over the document's terms. What each of them does to the log-odds is shared out in proportion
     to those summands, so a pair's contributions add up to exactly what it would lose if its terms said nothing.
     """
     categories = pairs["category_id"].to_numpy()
@@ -38,9 +40,11 @@ def contributions(
     effects = with_values(projected, projected.data * through_features).sum(axis=1)
 
     term_ids = encoder.by_id(text).indices
-    for signal in TERM_SIGNALS:
+    lookups = [("association", experts.association, categories)]
+    lookups += zip(MANUAL_SIGNALS, repeat(experts.manual), experts.manual_columns[:, categories])
+    for signal, matrix, columns in lookups:
         per_unit = log_odds_per_unit(signal, np.zeros(len(pairs)))
-        effects += values_at(getattr(experts, signal), term_ids, categories[pair]) * per_unit[pair]
+        effects += values_at(matrix, term_ids, columns[pair]) * per_unit[pair]
     return with_values(text, text.data * effects)
 
 

@@ -47,7 +47,9 @@ class Ridge:
         penalties = np.append(np.ones(_ERAS), self._relevance(means, mean_weight) ** -0.75)
         system = self._squares.copy(order="F")
         system[np.diag_indices_from(system)] += _PENALTY * mean_weight * penalties
-        solution = cho_solve(cho_factor(system, overwrite_a=True, check_finite=False), self._products, check_finite=False)
+        solution = cho_solve(
+            cho_factor(system, overwrite_a=True, check_finite=False), self._products, check_finite=False
+        )
 
         fitted = np.ascontiguousarray(solution[_ERAS:])
         weights = fitted * np.where(fitted > 0, np.float32(_FOR), np.float32(_AGAINST))

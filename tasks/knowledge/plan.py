@@ -18,6 +18,9 @@ class Plan(NamedTuple):
     fixed_settings: Settings
     scope: Scope = Scope()
 
+    def within(self, **changes: float) -> "Plan":
+        return self._replace(scope=self.scope._replace(**changes))
+
 
 def plan_builds(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> list[Plan]:
     """A scheme keeps its method and its fixed settings until it is given others."""

@@ -10,7 +10,7 @@ from ..keywords.configuration import Configuration
 from ..lake.schemes import scheme_named
 from ..lake.snapshot import Snapshot
 from ..lake.tables import ARRAYS
-from ..lake.views import Database, connect
+from ..lake.views import Database, connect, count
 
 if TYPE_CHECKING:
     import numpy as np  # `status` starts faster without it
@@ -19,6 +19,12 @@ Setting = float | str | None
 Settings = dict[str, Setting]
 
 FREE = "auto"  # hands a fixed setting back to validation
+
+_NEWER_ENTRIES = "stored_manual_entries, versions where version = $version and import_id > last_import_id"
+_RETIRED = """
+    select min(code) from successions join schemes using (manual) join stored_catalogue on code = category
+    where version = $version and scheme = $scheme and level = 'detailed'
+"""
 
 
 class Version(NamedTuple):
@@ -61,14 +67,23 @@ def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:
     with connect(snapshot) as db:
         live = live_versions(db, snapshot)
         name = scheme_named(db, scheme) if scheme else only_scheme(list(live))
-    if name not in live:
-        raise BunruiError(f"{name} has no knowledge yet. Build it with `bunrui rebuild --scheme {name}`.")
+        if name not in live:
+            raise BunruiError(f"{name} has no knowledge yet. Build it with `bunrui rebuild --scheme {name}`.")
+        if retired := _retired_since(db, live[name]):
+            raise BunruiError(f"The manual has retired {retired} since {name} was built. Run `bunrui rebuild`.")
     if live[name].analyser != Configuration.of(snapshot.root).fingerprint():
         raise BunruiError(
             f"The stop words, the dictionary or the keyword rules have changed since {name} was built, "
             "so its knowledge no longer matches. Run `bunrui rebuild`."
         )
     return live[name]
+
+
+def _retired_since(db: Database, version: Version) -> str | None:
+    """One of the version's categories that must no longer be proposed."""
+    if not count(db, _NEWER_ENTRIES, version=version.version):  # spares most runs the reading of the manual
+        return None
+    return db.execute(_RETIRED, {"version": version.version, "scheme": version.scheme}).fetchall()[0][0]
 
 
 def only_scheme(in_use: list[str]) -> str:

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+from ..tasks.experiments.registry import Findings, plan_trials, record_findings
+from ..tasks.experiments.trial import run_trial
+from ..tasks.knowledge.plan import plan_evaluation
+from ..tasks.knowledge.versions import Settings
+from ..tasks.lake.run import open_run
+from ..tasks.lake.snapshot import lake_root
+from .runtime import flow, step
+from .stages import analyse
+
+
+@flow
+def experiment(
+    name: str,
+    scheme: str | None = None,
+    method: str | None = None,
+    settings: Settings | None = None,
+    lake: Path | None = None,
+) -> Findings:
+    """Run one of the 1998 paper's experiments. The live knowledge stays as it is."""
+    with open_run(lake_root(lake), "experiment") as run:
+        plan = plan_evaluation(run, scheme, method, settings or {})
+        trials = plan_trials(run, name, plan)
+        analyse(run)
+        outcomes = {trial: step(f"Trying {trial}", run_trial, run, varied) for trial, varied in trials.items()}
+        findings = record_findings(run, name, plan, outcomes)
+        run.commit()
+    return findings

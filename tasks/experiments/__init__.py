@@ -1,0 +1,1 @@
+"""The 1998 paper's four experiments, on the user's own lake."""

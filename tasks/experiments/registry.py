@@ -1,0 +1,42 @@
+"""The experiments, by name."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from ..errors import BunruiError
+from ..knowledge.plan import Plan
+from ..lake.run import Run
+from ..lake.views import count
+from ..report.layout import Report
+from ..scoring.accuracy import record_accuracy
+from .routing import ROUTING
+from .sources import SOURCES
+from .stability import STABILITY
+from .trial import Outcome, Trials
+from .tuning import TUNING
+
+EXPERIMENTS = {"sources": SOURCES, "tuning": TUNING, "stability": STABILITY, "routing": ROUTING}
+
+
+class Findings(NamedTuple):
+    accuracy: dict[str, pl.DataFrame]  # by trial
+    report: Report
+
+
+def plan_trials(run: Run, name: str, plan: Plan) -> Trials:
+    if name not in EXPERIMENTS:
+        raise BunruiError(f"There is no experiment called {name!r}. Choose from: {', '.join(EXPERIMENTS)}.")
+    with run.connect() as db:
+        entries = count(db, "manuals join schemes using (manual) where scheme = $scheme", scheme=plan.scheme)
+    return EXPERIMENTS[name].trials(plan, entries > 0)
+
+
+def record_findings(run: Run, name: str, plan: Plan, outcomes: dict[str, Outcome]) -> Findings:
+    accuracy = {trial: outcome.assessment.figures for trial, outcome in outcomes.items()}
+    for trial, figures in accuracy.items():
+        record_accuracy(run, figures, plan.scheme, f"{name}: {trial}", version=None)
+    experiment = EXPERIMENTS[name]
+    report = Report(f"{plan.scheme}, {plan.method} method: {experiment.question}", experiment.report(outcomes))
+    report.blocks.append(f"This report: {run.write_report(f'{plan.scheme}-{name}', report.markdown())}")
+    return Findings(accuracy, report)

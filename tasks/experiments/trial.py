@@ -1,0 +1,91 @@
+"""One evaluation, kept document by document so that two can be compared."""
+
+from collections.abc import Callable
+from math import sqrt
+from typing import NamedTuple
+
+import polars as pl
+
+from ..knowledge.build import Build
+from ..knowledge.plan import Plan
+from ..lake.run import Run
+from ..lake.views import fetch
+from ..report.layout import Table
+from ..scoring.accuracy import Assessment, by_document
+from ..scoring.ranking import DEPTH
+
+FIGURE_HEADINGS = ("Acc@1", "Acc@3", "Acc@10", "MAP")
+
+
+class Outcome(NamedTuple):
+    learned: int  # applications
+    assessment: Assessment
+    documents: dict[str, pl.DataFrame]  # by ranker: (document, dated) and FIGURE_HEADINGS, at the detailed level
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        """The method's, which come before the baseline's."""
+        return next(iter(self.documents.values()))
+
+
+Trials = dict[str, Plan]  # by name
+Blocks = list[str | Table]
+
+
+class Experiment(NamedTuple):
+    question: str
+    trials: Callable[[Plan, bool], Trials]  # given the usual plan, and whether the scheme has a manual
+    report: Callable[[dict[str, Outcome]], Blocks]
+
+
+def run_trial(run: Run, plan: Plan) -> Outcome:
+    with run.connect() as db:
+        build = Build(db, plan)
+        build.choose_settings()
+        assessment = build.evaluate()
+        dates = fetch(db, "select document, dated from examples where part = 'test' order by document")
+        truth = assessment.truth.filter(level="detailed")
+        documents = {
+            ranker: dates.hstack(_figures(by_document(db, ranked, truth)))
+            for ranker, ranked in assessment.rankings.items()
+        }
+        return Outcome(build.corpus.examples - len(dates), assessment, documents)
+
+
+def percentages(scores: pl.DataFrame) -> list[str]:
+    return [f"{mean:.1%}" for mean in scores.select(pl.col(FIGURE_HEADINGS).mean()).row(0)]
+
+
+class Interval(NamedTuple):
+    """Of a mean, at 95%."""
+
+    mean: float
+    margin: float
+
+    @classmethod
+    def of(cls, values: pl.Series) -> "Interval":
+        figures = values.to_numpy()
+        return cls(figures.mean(), 1.96 * figures.std() / sqrt(max(len(figures) - 1, 1)))
+
+    def __str__(self) -> str:
+        return f"{100 * self.mean:+.1f} ± {100 * self.margin:.1f}"
+
+
+def gain(outcome: Outcome, over: Outcome) -> Interval:
+    """In MAP, on the same documents."""
+    return Interval.of(outcome.scores["MAP"] - over.scores["MAP"])
+
+
+def comparison(outcomes: dict[str, Outcome], reference: str, heading: str) -> Blocks:
+    rows = [
+        [name, *percentages(outcome.scores), None if name == reference else gain(outcome, outcomes[reference])]
+        for name, outcome in outcomes.items()
+    ]
+    tested = len(outcomes[reference].scores)
+    note = f"On the newest {tested:,} applications. The change is in points of MAP, with its 95% interval."
+    return [Table([heading, *FIGURE_HEADINGS, "Change"], rows), note]
+
+
+def _figures(accuracy: pl.DataFrame) -> pl.DataFrame:
+    columns = [*(accuracy.filter(n=n)["accuracy"] for n in (1, 3, 10)), accuracy.filter(n=DEPTH)["average_precision"]]
+    return pl.DataFrame(dict(zip(FIGURE_HEADINGS, columns, strict=True)))

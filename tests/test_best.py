@@ -1,0 +1,150 @@
+"""The best method as users meet it, on invented gazettes."""
+
+import shutil
+
+import numpy as np
+import polars as pl
+import pytest
+from bunrui.flows.classify import classify
+from bunrui.flows.ingest import ingest
+from bunrui.flows.rebuild import rebuild
+from bunrui.tasks.best import ranker
+from bunrui.tasks.best.blend import features
+from bunrui.tasks.best.experts import consult
+from bunrui.tasks.best.matrices import with_values
+from bunrui.tasks.best.reasons import contributions
+from bunrui.tasks.knowledge.versions import version_to_classify_with
+from bunrui.tasks.lake.snapshot import current_snapshot
+from bunrui.tasks.lake.views import connect, fetch
+from bunrui.tasks.scoring.sample import sample_of
+from bunrui.tasks.scoring.suggestion import suggest
+from samples import INVENTED, SUBJECTS, TRAINING, ask, row, write_table
+
+BATCH = INVENTED[400:]
+BODY = ("技術分野", "要約", "請求の範囲")
+
+
+def figure(accuracy, metric, n=None):
+    return accuracy.filter(pl.col("n").eq_missing(n), metric=metric, level="detailed", ranker="best")["value"].item()
+
+
+def test_the_output_is_the_same_without_the_codes_on_a_second_run_and_after_a_second_rebuild(invented):
+    with_codes = write_table("with.csv", [cells | {"FI": "B60W30/09", "Fターム": "0A001AA01"} for cells in BATCH])
+    first = classify([with_codes]).results
+    assert first.equals(classify([write_table("without.csv", [c | {"テーマコード": ""} for c in BATCH])]).results)
+    assert first.equals(classify([with_codes]).results)
+    rebuild()
+    assert first.equals(classify([with_codes]).results)
+    alone = classify([write_table("one.csv", BATCH[7:8])]).results
+    assert alone.equals(first.filter(source_id=BATCH[7]["文献番号"]))
+
+
+@pytest.mark.parametrize("lacking", [(), BODY])
+def test_probabilities_and_precision_hold_even_for_titles_alone(invented, lacking):
+    batch = write_table("batch.csv", [cells | dict.fromkeys(lacking, "") for cells in BATCH])
+    results, accuracy, *_ = classify([batch], precision=0.8)
+    assert figure(accuracy, "calibration_error", 10) < 0.05
+    truth = {cells["文献番号"]: cells["テーマコード"] for cells in BATCH}
+    firsts = results.filter(rank=1)
+    share_right = np.mean(
+        [category in truth[number] for number, category in firsts.select("source_id", "category").rows()]
+    )
+    assert firsts["score"].mean() == pytest.approx(share_right, abs=0.08)
+
+    by_document = results.group_by("doc_id").agg(pl.col("assign").any(), pl.col("needs_review").first())
+    assert (by_document["assign"] != by_document["needs_review"]).all()
+    assert figure(accuracy, "assigned_coverage", 80) == pytest.approx(by_document["assign"].mean())
+    assert lacking or figure(accuracy, "assigned_precision", 80) > 0.75
+
+
+def test_each_document_is_assigned_a_set_of_its_own_size(invented):
+    sizes = classify([write_table("batch.csv", BATCH)]).results.group_by("doc_id").agg(pl.col("assign").sum())["assign"]
+    assert sizes.min() == 1 < sizes.max()
+
+
+def test_contributions_add_up_to_what_the_log_odds_lose_when_the_terms_say_nothing(invented):
+    snapshot = current_snapshot(invented)
+    with connect(snapshot) as db:
+        sample = sample_of(fetch(db, "from documents order by doc_id limit 20"), "theme")
+        model, encoder, bags = ranker.published_inputs(db, version_to_classify_with(snapshot, None), sample)
+    experts, blend = model.experts, model.calibration.blends[0]
+    pairs = consult(experts, encoder, bags, 100).pairs
+    documents = pairs["document"].to_numpy()
+    added = contributions(pairs, np.tile(blend, (len(pairs), 1)), documents, encoder.encode(bags), encoder, experts)
+
+    muted = {
+        name: with_values(getattr(experts, name), getattr(experts, name).data * 0) for name in ("association", "manual")
+    }
+    silent = consult(experts._replace(ridge=experts.ridge * 0, **muted), encoder, bags, 100).pairs
+    silent = pairs.select("document", "category_id", "strongest").join(
+        silent.drop("strongest"), on=["document", "category_id"], maintain_order="left"
+    )
+    assert added.sum(axis=1) == pytest.approx((features(pairs) - features(silent)) @ blend, abs=1e-3)
+    assert abs(added).sum() > len(pairs)
+
+
+def test_reasons_give_keywords_their_passage_and_the_nearest_examples(trained):
+    draft = "【要約】【課題】安価にする。【解決手段】外箱を設け、そして塗装する。電解質膜に水素を供給する。"
+    first = suggest(draft).proposals.row(0, named=True)
+    assert (first["category"], first["passage"]) == ("H01M8/10", "電解質膜に水素を供給する")
+    assert {reason.split()[0] for reason in first["keywords"].split(", ")} <= {
+        "電解質",
+        "膜",
+        "電解質膜",
+        "水素",
+        "供給",
+    }
+    examples = {doc_id for (doc_id,) in ask(trained, "select doc_id from labels where category = 'H01M8/10'")}
+    assert len(set(first["similar"].split(", ")) & examples) == 3
+
+
+@pytest.mark.parametrize("examples", [TRAINING, []])
+def test_a_category_with_no_example_is_proposed_from_the_manual(bunrui, lake, examples):
+    titles = {"A01K": "畜産;漁業", "A01K87/00": "釣竿", "A01K89/00": "リール", "H01M": "電池", "H01M4/02": "電極"}
+    bunrui(
+        "manual", "ipc", write_table("ipc.csv", [{"記号": code, "タイトル": title} for code, title in titles.items()])
+    )
+    if examples:
+        bunrui("ingest", write_table("training.csv", examples))
+    bunrui("rebuild")
+    assert suggest("釣竿").proposals.select("category", "category_title").row(0) == ("A01K87/00", "釣竿")
+
+
+def test_a_code_that_has_fallen_out_of_use_fades(lake):
+    history = [row(serial, code) for serial, code in enumerate([*SUBJECTS] * 25, 1)]
+    revised = [
+        cells | {"FI": "G06F17/30"} if n < 75 and cells["FI"] == "G06F16/33" else cells
+        for n, cells in enumerate(history)
+    ]
+    ingest([write_table("training.csv", revised)])
+    rebuild()
+    scores = dict(suggest("文書の検索。索引から文書を検索する。").proposals.select("category", "score").rows())
+    assert scores["G06F16/33"] > 0.5 > 2 * scores["G06F17/30"]  # 7 recent examples against 18 older ones
+
+
+def test_codes_are_evidence_for_own_categories_and_their_absence_lowers_confidence(lake):
+    def sheet(serials):
+        codes = {"甲": "H01M4/02", "乙": "B60T8/17", "対象外": "G06F16/33"}
+        return [row(n, "H01M4/02", FI=[*codes.values()][n % 3], 分類=[*codes][n % 3]) for n in serials]
+
+    ingest([write_table("sheet.csv", sheet(range(1, 61)))], labels={"own": "分類"})
+    rebuild()
+    batch = sheet(range(99, 102))
+    firsts = classify([write_table("batch.csv", [*batch, row(200, "H01M4/02", FI="")])], top=1).results
+    assert firsts["category"].to_list()[:3] == ["甲", "乙", "対象外"]
+    assert firsts["score"][:3].min() > 0.9 > 0.5 > firsts["score"][3]
+    assert firsts["keywords"][1].startswith("B60T")
+
+
+def test_knowledge_that_a_manual_has_outdated_is_not_used(bunrui, invented):
+    bunrui("manual", "theme", write_table("themes.csv", [{"テーマコード": "0A001", "テーマ名": "旧", "解析停止": "○"}]))
+    assert "has retired 0A001" in bunrui("suggest", "冷媒", status=1).err
+    bunrui("rebuild")
+    assert "0A001" not in suggest("冷媒", top=100).proposals["category"]
+
+
+def test_a_lost_array_is_named_and_a_rebuild_mends_it(bunrui, trained):
+    shutil.rmtree(trained / "arrays")
+    assert "missing or damaged" in bunrui("suggest", "電極", status=1).err
+    bunrui("rebuild")
+    assert "H01M4/02" in bunrui("suggest", "電極").out
