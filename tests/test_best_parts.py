@@ -84,10 +84,10 @@ def test_none_of_these_is_assigned_alone_or_not_at_all():
 
 
 def test_a_precision_is_promised_only_where_enough_proposals_vouch_for_it():
-    # 20 of 20 are right at .8, and 10 of 20 at .4.
-    floors = precision_floors(np.repeat([0.8, 0.4], 20), np.repeat([1, 0], [30, 10]))
-    assert floors[THRESHOLDS == 0.8] == pytest.approx(20 / 21)
-    assert floors[0] == pytest.approx((30.5 - sqrt(7.75)) / 41)
+    # 97 of 97 are right at .8, and 53 of 100 at .4. Three errors are imagined.
+    floors = precision_floors(np.repeat([0.8, 0.4], [97, 100]), np.repeat([1, 0], [150, 47]))
+    assert floors[THRESHOLDS == 0.8] == pytest.approx((97.5 - sqrt(97 * 3 / 100 + 0.25)) / 101)
+    assert floors[0] == pytest.approx((150.5 - sqrt(150 * 50 / 200 + 0.25)) / 201)
     found = [thresholds_for(precision, floors[None], np.ones((1, 1))).item() for precision in (0.6, 0.9, 0.99)]
     assert found == [0.01, 0.41, np.inf]
 

@@ -71,7 +71,7 @@ def test_a_retired_theme_is_learned_and_measured_as_its_successor(bunrui, lake):
     bunrui("rebuild")
     bunrui("classify", write_table("new.csv", [row(99, "H01M4/02", テーマコード="5H014", FI="")]))
     assert ask(lake, "select category from stored_catalogue where category like '5H0%'") == [("5H050",)]
-    assert ask(lake, "select min(value) from accuracy where ranker = 'paper'") == [(1,)]
+    assert ask(lake, "select min(value) from accuracy where ranker = 'best' and metric = 'map'") == [(1,)]
 
 
 def test_the_ipc_manual_serves_the_fi_schemes(bunrui, lake):
@@ -107,4 +107,4 @@ def test_a_code_that_only_held_out_labels_have_takes_no_text_from_the_manual(bun
     newest = [row(serial, "H01M4/02", FI="H01M4/02,101@Z") for serial in (50, 51)]
     bunrui("ingest", write_table("training.csv", [*TRAINING[:8], *newest]))
     bunrui("rebuild", "--scheme", "fi")
-    assert ask(lake, "select max(value) from accuracy where level = 'detailed'") == [(0,)]
+    assert ask(lake, "select max(value) from accuracy where level = 'detailed' and metric = 'map'") == [(0,)]

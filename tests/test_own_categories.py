@@ -121,7 +121,9 @@ def test_from_a_sheet_and_a_manual_to_proposals(bunrui, lake):
     classified = bunrui("classify", write_table("new.csv", batch), "--top", 1, "--out", "result.csv").out
     assert [result["category"] for result in read_results("result.csv")] == ["制動", "対象外", "操舵"]
     assert "Accuracy on the batch's 2 labelled applications" in classified
-    assert ask(lake, "select min(value) from accuracy where sample = 'batch' and ranker = 'paper'") == [(1,)]
+    assert ask(
+        lake, "select min(value) from accuracy where sample = 'batch' and ranker = 'best' and metric = 'map'"
+    ) == [(1,)]
     assert ask(lake, "select count(*) from labels where doc_id > 'JP2020000090A'") == [(0,)]
     bunrui(
         "ingest",

@@ -7,6 +7,7 @@ from .matrices import Array
 
 THRESHOLDS = np.arange(1, 100) / 100
 _Z = 1  # standard errors
+_IMAGINED_ERRORS = 3  # the blend was fitted on the same proposals, which flatters it when they are few
 
 _score = pl.col("score")
 
@@ -30,7 +31,8 @@ def precision_floors(chances: Array, truth: Array) -> Array:
     proposed, right = (
         np.bincount(passed, counted, len(THRESHOLDS) + 1)[::-1].cumsum()[::-1][1:] for counted in (None, truth)
     )
-    spread = _Z * np.sqrt(right * (proposed - right) / np.maximum(proposed, 1) + _Z**2 / 4)
+    proposed = proposed + _IMAGINED_ERRORS
+    spread = _Z * np.sqrt(right * (proposed - right) / proposed + _Z**2 / 4)
     return (right + _Z**2 / 2 - spread) / (proposed + _Z**2)
 
 

@@ -17,8 +17,8 @@ class Feature(NamedTuple):
 
 _ridge, _share, _association = pl.col("ridge"), pl.col("recent_share") + 3e-4, pl.col("association")
 _rarity = 1 / (pl.col("examples") + 1).sqrt()
-# A sudden run of one category is more often one applicant's batch of filings than a trend.
-_surge = ((pl.col("latest_share") + 0.003) / (pl.col("overall_share") + 0.003)).log()
+# A fall is a code going out of use, but a sudden rise is more often one applicant's batch of filings.
+_trend = ((pl.col("latest_share") + 0.003) / (pl.col("overall_share") + 0.003)).log()
 
 
 def _log_like(signal: pl.Expr) -> pl.Expr:
@@ -38,7 +38,8 @@ FEATURES = (
     Feature("", 0.3, 10 * pl.col("branch_match") * _rarity),
     Feature("", 0.4, 15 * pl.col("upper_match") * _rarity),
     Feature("", 0.15, pl.col("children").log1p() * _rarity),
-    Feature("recency", -0.3, _surge.clip(0)),
+    Feature("recency", -0.3, _trend.clip(lower_bound=0)),
+    Feature("recency", 0.6, _trend.clip(upper_bound=0)),
     Feature("regression", 0.6, 3 * _ridge),
     Feature("regression", 0.3, _log_like(_ridge)),
     Feature("regression", 0.3, (3 * _ridge / _share.sqrt()).arcsinh()),
@@ -72,20 +73,21 @@ def probability(log_odds: Array) -> Array:
 
 
 def fit_blend(held_out: pl.DataFrame, without: Collection[str]) -> Array:
-    """A weight for each feature. Besides the signals, `held_out` has is_true, age and true_categories."""
+    """A weight for each feature. `held_out` comes from rehearsals."""
     is_used = np.array([feature.part not in without for feature in FEATURES])
     weights = np.array([feature.prior for feature in FEATURES], float) * is_used
     if held_out.is_empty():
         return weights
-    values, truth, ages = features(held_out) * is_used, held_out["is_true"].to_numpy(), held_out["age"].to_numpy()
+    values = features(held_out) * is_used
+    truth, ages, counts = (held_out[name].to_numpy() for name in ("is_true", "age", "weight"))
 
     # A ranking is judged document by document, so one with many categories must not outweigh the others.
-    emphasis = 0.5 ** (ages / _BLEND_HALF_LIFE) * held_out["true_categories"].to_numpy() ** -0.75
+    emphasis = counts * 0.5 ** (ages / _BLEND_HALF_LIFE) * held_out["true_categories"].to_numpy() ** -0.75
     weights = _fit(values, truth, emphasis, weights, _PRIOR_STRENGTH)
 
     # That emphasis, and the prior, skew the probabilities. A slope and an intercept put them right.
     blended = np.column_stack([values @ weights, values[:, 0]])
-    recency = 0.5 ** (ages / _CALIBRATION_HALF_LIFE)
+    recency = counts * 0.5 ** (ages / _CALIBRATION_HALF_LIFE)
     slope, intercept = _fit(blended, truth, recency, np.array([1.0, 0.0]), _CALIBRATION_STRENGTH)
     weights *= max(slope, 0.1)  # a handful of documents must not turn the ranking over
     weights[0] += intercept

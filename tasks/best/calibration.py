@@ -54,7 +54,8 @@ def calibrate(held_out: dict[Guise, pl.DataFrame], examples: Bags, without: Coll
         blends[guise] = fit_blend(pairs, without)
         floors[guise] = np.zeros(len(THRESHOLDS))
         if len(pairs):
-            floors[guise] = precision_floors(probability(features(pairs) @ blends[guise]), pairs["is_true"].to_numpy())
+            real = pairs.filter("is_real")
+            floors[guise] = precision_floors(probability(features(real) @ blends[guise]), real["is_true"].to_numpy())
     stand_ins = distinct_guises(examples).values()
     # Most whole texts should count as whole, hence the lower quartile.
     title, whole = (

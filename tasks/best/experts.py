@@ -11,7 +11,9 @@ from .space import Encoder, Vectors
 
 RIDGE_SIGNALS = ("ridge", "branch", "upper")  # the rows of `ridge_columns`
 MANUAL_SIGNALS = ("title_match", "scope_match", "branch_match", "upper_match")  # the rows of `manual_columns`
-_FACTS = ("examples", "recent_share", "latest_share", "overall_share", "branch_size", "children")
+FROM_EXAMPLES = (*RIDGE_SIGNALS, "association", "neighbours", "applicant", "examples")
+SHARES = ("recent_share", "latest_share", "overall_share")
+_FACTS = ("examples", *SHARES, "branch_size", "children")
 
 _VOTERS = 10
 _APPLICANT_VOTERS = 20

@@ -11,16 +11,14 @@ from ..knowledge.contract import Learned
 from ..knowledge.corpus import MOST_VALIDATIONS, PARTS, Corpus
 from ..knowledge.versions import Settings
 from ..lake.views import fetch
-from ..scoring.ranking import DEPTH
 from .bags import read_bags
 from .calibration import Guise, calibrate, distinct_guises
-from .chunks import in_chunks
-from .experts import Experts, consult
+from .experts import Experts
 from .history import History
-from .matrices import values_at
 from .model import Model
 from .parts import parts_left_out
 from .ranker import BlendRanker
+from .rehearsal import rehearse
 from .space import Encoder, choose_space
 
 _STRETCH = 0.1  # of the examples. The shorter, the more the experts that are judged resemble the final ones.
@@ -66,22 +64,10 @@ class BlendLearner:
     def _before_tests(self) -> Experts:
         return self._history.experts_at(self._tests)
 
-    def _hold_out(self, experts: Experts, first: int, last: int) -> None:
-        truth, ages = self._history.truth, np.arange(self._bags.size) / self._bags.size
+    def _hold_out(self, experts: Experts, start: int, stop: int) -> None:
+        bags = self._bags.rows(start, stop)
         for guise, scored in self._held_out.items():
-
-            def score(start: int, stop: int, guise: Guise = guise) -> pl.DataFrame:
-                bags = guise.of(self._bags.rows(first + start, first + stop))
-                pairs = consult(experts, self._encoder, bags, DEPTH).pairs
-                documents = pairs["document"].to_numpy() + first + start
-                return pairs.with_columns(
-                    document=documents,
-                    is_true=values_at(truth, documents, pairs["category_id"].to_numpy()),
-                    age=ages[documents],
-                    true_categories=np.diff(truth.indptr)[documents],
-                )
-
-            scored += in_chunks(score, last - first, truth.shape[1])
+            scored.append(rehearse(experts, self._encoder, guise.of(bags), self._history.truth, range(start, stop)))
 
     def _model(self, experts: Experts) -> Model:
         held_out = {guise: pl.concat(scored or [pl.DataFrame()]) for guise, scored in self._held_out.items()}

@@ -38,7 +38,8 @@ def manual_vectors(db: Database, branch_ids: Array, upper_ids: Array, terms: int
     scope = unit_rows(title + _INHERITED_WEIGHT * weighted(inherited))
     texts = [title, scope, grouped(own + inherited, branch_ids), grouped(own, upper_ids)]
     starts = np.cumsum([0, *(vectors.shape[0] for vectors in texts[:-1])])
-    # The document's side of the match takes the manual's idf too.
-    by_term = [heaviest(scale_columns(vectors, idf / idf.max()).T.tocsr(), _ENTRIES_PER_TERM) for vectors in texts]
+    # The document's side of the match takes the manual's idf too, as a share of that of a term in one title alone.
+    emphasis = np.minimum(idf / np.log((len(categories) + 1) / 1.5), 1)
+    by_term = [heaviest(scale_columns(vectors, emphasis).T.tocsr(), _ENTRIES_PER_TERM) for vectors in texts]
     columns = np.array([categories, categories, branch_ids, upper_ids]) + starts[:, None]
     return hstack(by_term, format="csr"), columns.astype(np.int32)

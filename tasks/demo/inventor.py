@@ -10,7 +10,7 @@ Row = dict[str, str]
 _FIRST_DAY = date(2020, 1, 6)
 _SECOND_THEME = 0.35  # the share of gazettes that have one
 # How often a word comes from the gazette's own themes, from a theme that it brushes against, and from no theme.
-_MIXTURE = (4, 3, 3)
+_MIXTURE = (5, 2, 3)
 
 
 class Inventor:
