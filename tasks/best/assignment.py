@@ -6,8 +6,8 @@ import polars as pl
 from .matrices import Array
 
 THRESHOLDS = np.arange(1, 100) / 100
-_Z = 1  # standard errors
-_IMAGINED_ERRORS = 3  # the blend was fitted on the same proposals, which flatters it when they are few
+_Z = 1.28  # standard errors: one-sided, at 90%
+_IMAGINED_ERRORS = 2  # the blend was fitted on the same proposals, which flatters it when they are few
 
 _score = pl.col("score")
 

@@ -15,6 +15,8 @@ class Feature(NamedTuple):
     value: pl.Expr
 
 
+CONSTANT = 10  # the first feature. It is large, so that the prior hardly holds the intercept.
+
 _ridge, _share, _association = pl.col("ridge"), pl.col("recent_share") + 3e-4, pl.col("association")
 _rarity = 1 / (pl.col("examples") + 1).sqrt()
 # A fall is a code going out of use, but a sudden rise is more often one applicant's batch of filings.
@@ -28,7 +30,7 @@ def _log_like(signal: pl.Expr) -> pl.Expr:
 
 # No feature reads two of the signals that keywords add to, which is what lets reasons split the log-odds exactly.
 FEATURES = (
-    Feature("", -0.3, pl.repeat(10, pl.len())),  # large, so that the prior hardly holds the intercept
+    Feature("", -0.3, pl.repeat(CONSTANT, pl.len())),
     Feature("", 0.3, _share.log()),
     Feature("", -1, _rarity),
     Feature("", 0, pl.col("examples").log1p() / 2),

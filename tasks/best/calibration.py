@@ -12,7 +12,8 @@ import polars as pl
 
 from .assignment import THRESHOLDS, precision_floors
 from .bags import Bags
-from .blend import features, fit_blend, probability
+from .blend import CONSTANT, features, fit_blend, probability
+from .corrections import fit_corrections, no_corrections
 from .matrices import Array
 
 
@@ -30,6 +31,7 @@ GUISES = [Guise(has_body, has_codes) for has_body in (True, False) for has_codes
 
 class Calibration(NamedTuple):
     blends: Array  # guises by features
+    corrections: Array  # guises by categories by (slope, offset)
     precision_floors: Array  # guises by thresholds
     usual_terms: Array  # of a title, and of a whole text
 
@@ -41,6 +43,13 @@ class Calibration(NamedTuple):
             [np.where(guise.has_body, body, 1 - body) * (codes == guise.has_codes) for guise in GUISES]
         )
 
+    def weights(self, mixtures: Array, categories: Array) -> Array:
+        """Pairs by features, given each pair's mixture and category."""
+        slopes, offsets = np.einsum("pg,gpi->ip", mixtures, self.corrections[:, categories])
+        weights = mixtures @ self.blends * slopes[:, None]
+        weights[:, 0] += offsets / CONSTANT
+        return weights
+
 
 def distinct_guises(examples: Bags) -> dict[Guise, Guise]:
     """For each guise, the one that stands for it: what the examples never had cannot be taken from them."""
@@ -48,22 +57,26 @@ def distinct_guises(examples: Bags) -> dict[Guise, Guise]:
     return {guise: Guise(guise.has_body and has_body, guise.has_codes and has_codes) for guise in GUISES}
 
 
-def calibrate(held_out: dict[Guise, pl.DataFrame], examples: Bags, without: Collection[str]) -> Calibration:
-    blends, floors = {}, {}
-    for guise, pairs in held_out.items():
-        blends[guise] = fit_blend(pairs, without)
-        floors[guise] = np.zeros(len(THRESHOLDS))
-        if len(pairs):
-            real = pairs.filter("is_real")
-            floors[guise] = precision_floors(probability(features(real) @ blends[guise]), real["is_true"].to_numpy())
-    stand_ins = distinct_guises(examples).values()
+def calibrate(
+    held_out: dict[Guise, pl.DataFrame], examples: Bags, categories: int, without: Collection[str]
+) -> Calibration:
+    fitted = {guise: _fit_guise(pairs, categories, without) for guise, pairs in held_out.items()}
+    blends, corrections, floors = zip(*(fitted[guise] for guise in distinct_guises(examples).values()), strict=True)
     # Most whole texts should count as whole, hence the lower quartile.
     title, whole = (
         np.quantile(bags.text_terms(), share) if examples.size else 0
         for bags, share in ((examples.title_alone(), 0.5), (examples, 0.25))
     )
-    return Calibration(
-        np.array([blends[guise] for guise in stand_ins]),
-        np.array([floors[guise] for guise in stand_ins]),
-        np.array([title, max(whole, title + 1)]),
-    )
+    return Calibration(*map(np.array, (blends, corrections, floors, [title, max(whole, title + 1)])))
+
+
+def _fit_guise(held_out: pl.DataFrame, categories: int, without: Collection[str]) -> tuple[Array, Array, Array]:
+    blend, corrections = fit_blend(held_out, without), no_corrections(categories)
+    if held_out.is_empty():
+        return blend, corrections, np.zeros(len(THRESHOLDS))
+    real = held_out.filter("is_real")
+    log_odds = features(real) @ blend
+    if "corrections" not in without:
+        corrections = fit_corrections(real, log_odds, categories)
+    slopes, offsets = corrections[real["category_id"].to_numpy()].T
+    return blend, corrections, precision_floors(probability(slopes * log_odds + offsets), real["is_true"].to_numpy())

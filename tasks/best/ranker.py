@@ -16,7 +16,7 @@ from .bags import Bags, read_bags
 from .blend import features, probability
 from .chunks import in_chunks
 from .experts import consult
-from .matrices import Sparse, heaviest, row_of_each_value
+from .matrices import Array, Sparse, heaviest, row_of_each_value
 from .model import Model
 from .reasons import contributions, nearest_examples
 from .space import Encoder
@@ -38,7 +38,6 @@ class BlendRanker:
     def __init__(self, model: Model, encoder: Encoder, bags: Bags) -> None:
         self._model, self._encoder, self._bags = model, encoder, bags
         self._mixtures = model.calibration.mixtures(bags)
-        self._blends = self._mixtures @ model.calibration.blends  # documents by features
         self._categories = len(model.experts.examples)
 
     def rank(self, level: str, top: int) -> pl.DataFrame:
@@ -76,7 +75,7 @@ class BlendRanker:
             pairs = signals[slice(*signals["document"].search_sorted(pl.Series([start, stop], dtype=pl.Int32)))]
             proposals, documents = pairs.select("document", "rank"), pairs["document"].to_numpy()
             vectors = self._encoder.encode(self._bags.rows(start, stop))
-            added = contributions(pairs, self._blends[documents], documents - start, vectors, self._encoder, experts)
+            added = contributions(pairs, self._weights(pairs), documents - start, vectors, self._encoder, experts)
             added = heaviest(added, keywords)
             found = {"keyword": self._encoder.terms.gather(added.indices), "contribution": added.data}
             pair, examples = nearest_examples(neighbours[documents], pairs["category_id"].to_numpy(), experts)
@@ -87,6 +86,10 @@ class BlendRanker:
 
         return Reasons(*map(pl.concat, zip(*in_chunks(explain, self._bags.size, self._categories), strict=True)))
 
+    def _weights(self, pairs: pl.DataFrame) -> Array:
+        mixtures = self._mixtures[pairs["document"].to_numpy()]
+        return self._model.calibration.weights(mixtures, pairs["category_id"].to_numpy())
+
     @cached_property
     def _scored(self) -> _Scored:
         return self._score(DEPTH)
@@ -95,7 +98,7 @@ class BlendRanker:
         def score(start: int, stop: int) -> _Scored:
             pairs, neighbours = consult(self._model.experts, self._encoder, self._bags.rows(start, stop), depth)
             pairs = pairs.with_columns(pl.col("document") + start)
-            log_odds = np.einsum("ij,ij->i", features(pairs), self._blends[pairs["document"].to_numpy()])
+            log_odds = np.einsum("ij,ij->i", features(pairs), self._weights(pairs))
             pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds)))
             proposals = pairs.select(*RANKED, is_likely=likeliest_set()).cast(dict(RANKED))
             return _Scored(proposals, pairs.filter(pl.col("rank") <= RANKS_WITH_REASONS), neighbours)
