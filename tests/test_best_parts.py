@@ -71,7 +71,7 @@ def test_a_new_term_speaks_through_its_pieces_unless_it_is_in_letters():
 
 @pytest.mark.parametrize(
     ("scores", "assigned"),
-    [([0.9, 0.8, 0.1], 2), ([0.9, 0.3, 0.1], 1), ([0.02, 0.001], 1), ([0.3, 0.3, 0.3, 0.01], 3)],
+    [([0.9, 0.8, 0.1], 2), ([0.9, 0.3, 0.1], 1), ([0.02, 0.001], 0), ([0.3, 0.3, 0.3, 0.01], 3)],
 )
 def test_the_likeliest_set(scores, assigned):
     proposals = pl.DataFrame({"score": scores}).with_row_index("rank", 1).with_columns(document=0)

@@ -4,8 +4,8 @@
 with named as (
     select
         *,
-        regexp_extract(category, '^[A-H]\d\d[A-Z]\d+|^\d[A-Z]\d{3}[A-Z]{2}') as stem,
-        category is not distinct from manual_code as is_listed
+        nullif(regexp_extract(category, '^[A-H]\d\d[A-Z]\d+|^\d[A-Z]\d{3}[A-Z]{2}'), '') as stem,
+        coalesce(category = manual_code, false) as is_listed
     from catalogue
     where level = 'detailed'
 ),
@@ -21,7 +21,7 @@ families as (
 
 select
     named.upper_id,
-    (dense_rank() over (order by coalesce(nullif(named.stem, ''), named.parent, named.category)) - 1)::integer as branch_id,
+    (dense_rank() over (order by coalesce(named.stem, named.parent, named.category)) - 1)::integer as branch_id,
     named.is_listed,
     named.category = none_of_these() as is_exclusive,
     coalesce(families.children, 0) as children

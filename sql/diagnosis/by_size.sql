@@ -10,14 +10,19 @@ with sizes as (
     group by truth.category_id
 ),
 
+bands as (
+    select unnest([0, 1, 5, 20, 100]) as smallest
+),
+
 found as (
     select
         truth.category_id,
         ranked.rank,
-        list_max(list_filter([0, 1, 5, 20, 100], lambda bound: bound <= sizes.size)) as smallest
+        bands.smallest
     from truth
     semi join examples on truth.document = examples.document and examples.part = 'test'
     inner join sizes on truth.category_id = sizes.category_id
+    asof inner join bands on sizes.size >= bands.smallest
     left join ranked on truth.document = ranked.document and truth.category_id = ranked.category_id
     where truth.level = 'detailed'
 )

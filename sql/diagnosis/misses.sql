@@ -1,7 +1,7 @@
 -- Grain: one row per test application whose first proposal is wrong, with the cause.
 -- Its telling keywords are the five with the most weight × idf. They are either known to a true category, from an
 -- example or the manual, and were too light there, or missing. The cause is the side that weighs more, and `keywords`
--- lists that side. Where no true category has any keyword, the cause is that it is unknown.
+-- lists that side. Where no true category has an example or an entry in the manual, the cause is that.
 with detailed as (
     select
         truth.document,
@@ -30,7 +30,7 @@ missed as (
 rarities as (
     select
         stored_keywords.keyword,
-        ln((select count(*) + 1 from examples as everything) / count(*)) as idf
+        ln(($examples + 1) / count(*)) as idf
     from examples
     inner join stored_keywords on examples.text_id = stored_keywords.text_id
     group by stored_keywords.keyword
@@ -47,14 +47,15 @@ telling as (
     qualify row_number() over (partition by missed.document order by strength desc, stored_keywords.keyword asc) <= 5
 ),
 
-knowledge as not materialized (
+known_keywords as (
     select
         detailed.category_id,
         stored_keywords.keyword
     from detailed
     inner join stored_keywords on detailed.text_id = stored_keywords.text_id
+    semi join telling on stored_keywords.keyword = telling.keyword
     where not detailed.is_test
-    union all
+    union
     select
         category_id,
         keyword
@@ -66,25 +67,30 @@ known_categories as (
     select category_id from detailed
     where not is_test
     union
-    select catalogue.category_id from catalogue
-    semi join manual_keywords on catalogue.level = manual_keywords.level and catalogue.category_id = manual_keywords.category_id
-    where catalogue.level = 'detailed' and catalogue.category = catalogue.manual_code
+    select category_id from catalogue
+    where level = 'detailed' and category = manual_code
 ),
 
 checked as (
     select
         telling.*,
-        bool_or((detailed.category_id, telling.keyword) in (select (knowledge.category_id, knowledge.keyword) from knowledge)) as is_known,
-        bool_or(detailed.category_id in (select known_categories.category_id from known_categories)) as is_possible
+        case
+            when count(known_categories.category_id) = 0 then 'unknown category'
+            when count(known_keywords.keyword) = 0 then 'missing keyword'
+            else 'light keyword'
+        end as cause
     from telling
     inner join detailed on telling.document = detailed.document
-    group by all
+    left join known_categories on detailed.category_id = known_categories.category_id
+    left join known_keywords
+        on known_categories.category_id = known_keywords.category_id and telling.keyword = known_keywords.keyword
+    group by telling.document, telling.keyword, telling.strength
 ),
 
 sides as (
     select
         document,
-        case when not is_possible then 'unknown category' when is_known then 'light keyword' else 'missing keyword' end as cause,
+        cause,
         list(keyword order by strength desc, keyword asc) as keywords
     from checked
     group by document, cause

@@ -8,21 +8,21 @@ from .matrices import Array
 THRESHOLDS = np.arange(1, 100) / 100
 _Z = 1.28  # standard errors: one-sided, at 90%
 _IMAGINED_ERRORS = 2  # the blend was fitted on the same proposals, which flatters it when they are few
+_LEAST_TO_ASSIGN = 0.1  # F1 always prefers a guess to no answer, which a user does not
 
 _score = pl.col("score")
 
 
 def likeliest_set() -> pl.Expr:
-    """The first so many proposals that give the highest expected F1, which is at least one. Rows are in rank order."""
+    """The first so many proposals that give the highest expected F1. Rows are in rank order."""
     expected_f1 = _score.cum_sum() / (pl.col("rank") + _score.sum())
-    return (pl.col("rank") <= expected_f1.arg_max() + 1).over("document")
+    return (pl.col("rank") <= expected_f1.arg_max() + 1).over("document") & (_score >= _LEAST_TO_ASSIGN)
 
 
 def consistent(assigned: pl.DataFrame, is_exclusive: Array) -> pl.DataFrame:
     """The category "none of these" is assigned alone, or not at all."""
-    exclusive = pl.Series(is_exclusive[assigned["category_id"].to_numpy()])
-    marked = assigned.with_columns(exclusive=exclusive)
-    return marked.filter(pl.col("exclusive") == pl.col("exclusive").first().over("document"))
+    marked = assigned.with_columns(exclusive=is_exclusive[assigned["category_id"].to_numpy()])
+    return marked.filter(pl.col("exclusive") == pl.col("exclusive").first().over("document")).drop("exclusive")
 
 
 def precision_floors(chances: Array, truth: Array) -> Array:

@@ -106,7 +106,7 @@ def _fit(values: Array, truth: Array, emphasis: Array, prior: Array, strength: f
         log_odds, drift = values @ weights, weights - prior
         softplus = np.logaddexp(0, log_odds)
         loss = emphasis @ (softplus - truth * log_odds) + strength / 2 * drift @ drift
-        return loss, (emphasis * (np.exp(log_odds - softplus) - truth)) @ values + strength * drift
+        return float(loss), (emphasis * (np.exp(log_odds - softplus) - truth)) @ values + strength * drift
 
     def curvature(weights: Array) -> Array:
         chances = probability(values @ weights)

@@ -16,7 +16,7 @@ _NEWTON_STEPS = 4
 
 
 def no_corrections(categories: int) -> Array:
-    return np.tile(np.float32([1, 0]), (categories, 1))
+    return np.tile(np.array([1, 0], np.float32), (categories, 1))
 
 
 def fit_corrections(held_out: pl.DataFrame, log_odds: Array, categories: int) -> Array:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import hstack
 
 from ...sql import model
 from ..knowledge.corpus import Corpus
@@ -34,22 +33,21 @@ class History:
         # A document with twenty codes says less about each than a document with one.
         emphasis = 1 / np.sqrt(np.maximum(self.truth.sum(axis=1), 1))
         self._labels = scale_rows(self.truth, emphasis)
-        groups = [np.arange(len(tree)), tree["branch_id"].to_numpy(), tree["upper_id"].to_numpy()]
-        targets, self._ridge_columns = _targets(self.truth, groups)
+        branch_ids, upper_ids = tree["branch_id"].to_numpy(), tree["upper_id"].to_numpy()
+        targets, self._ridge_columns = _targets(self.truth, branch_ids, upper_ids)
         self._targets = scale_rows(targets, emphasis)
 
-        self.ages = np.arange(bags.size) / max(bags.size, 1) * use_recency
-        self._weights = (0.5 ** (self.ages / _WEIGHT_HALF_LIFE)).astype(np.float32)
+        self._ages = np.arange(bags.size) / max(bags.size, 1) * use_recency
+        self._weights = (0.5 ** (self._ages / _WEIGHT_HALF_LIFE)).astype(np.float32)
         self._ridge = Ridge(encoder.projection.shape[1], targets.shape[1])
-        terms = encoder.projection.shape[0] + 1
-        self._postings = from_cells([], [], [], (terms, bags.size))
-        self._manual, self._manual_columns = manual_vectors(db, *groups[1:], terms)
+        self._terms = len(encoder.terms) + 1  # with the id that stands for unknown ones
+        self._postings = from_cells([], [], [], (self._terms, bags.size))
+        self._manual, self._manual_columns = manual_vectors(db, branch_ids, upper_ids, self._terms)
         self._newest = bags.size
 
         present = bags.title + bags.body + bags.codes
-        db.register(
-            "example_terms", pl.DataFrame({"document": row_of_each_value(present), "keyword_id": present.indices})
-        )
+        example_terms = pl.DataFrame({"document": row_of_each_value(present), "keyword_id": present.indices})
+        db.register("example_terms", example_terms)
 
     def experts_at(self, newest: int) -> Experts:
         """Time only goes forward: `newest` must not rise from one call to the next."""
@@ -58,15 +56,13 @@ class History:
         examples = self.truth[newest:].sum(axis=0)
         is_known = (examples > 0) | self._tree["is_listed"].to_numpy()
         branches = self._tree["branch_id"].to_numpy()
-        found = fetch(self._db, model("best/associations"), newest=newest)
+        keyword_ids, category_ids, weights = fetch(self._db, model("best/associations"), newest=newest)
         ridge, intercepts = self._ridge.solve()
         return Experts(
             ridge=ridge,
             intercepts=intercepts,
             ridge_columns=self._ridge_columns,
-            association=from_cells(
-                found["keyword_id"], found["category_id"], found["weight"], (self._manual.shape[0], len(examples))
-            ),
+            association=from_cells(keyword_ids, category_ids, weights, (self._terms, len(examples))),
             manual=self._manual,
             manual_columns=self._manual_columns,
             postings=self._postings,
@@ -85,14 +81,14 @@ class History:
 
     def _shares(self, newest: int, half_life: float) -> Array:
         """Of the examples, by category. Each has a third of an example to start with, so that none is impossible."""
-        recency = 0.5 ** (self.ages[newest:] / half_life)
+        recency = 0.5 ** (self._ages[newest:] / half_life)
         recency /= recency.mean() if len(recency) else 1
         return ((recency @ self._labels[newest:] + 0.3) / (len(recency) + 1)).astype(np.float32)
 
     def _add(self, newest: int) -> None:
         span = slice(newest, self._newest)
         vectors = self._encoder.encode(self._bags.rows(newest, self._newest))
-        self._ridge.add(vectors.features, self.ages[span], self._weights[span], self._targets[span])
+        self._ridge.add(vectors.features, self._ages[span], self._weights[span], self._targets[span])
         terms = self._encoder.by_id(vectors.text + vectors.applicants).tocoo()
         postings = self._postings + from_cells(terms.col, terms.row + newest, terms.data, self._postings.shape)
         preference = postings.data * self._weights[postings.indices] ** 0.3
@@ -100,14 +96,22 @@ class History:
         self._newest = newest
 
 
-def _targets(truth: Sparse, groupings: list[Array]) -> tuple[Sparse, Array]:
-    """A column for each group that has an example, and each category's columns. The first column is for the rest."""
-    blocks, columns = [from_cells([], [], [], (truth.shape[0], 1))], []
+def _targets(truth: Sparse, *groupings: Array) -> tuple[Sparse, Array]:
+    """What the regression learns, by example, and each category's target at each level: its own, then its groups'.
+
+    Target 0 is always false, and stands for whatever has no example. A group of one shares its member's target.
+    """
+    used = np.unique(truth.indices)
+    own = np.zeros(truth.shape[1], np.int32)
+    own[used] = np.arange(1, len(used) + 1)
+    columns, width = [own], len(used) + 1
     for groups in groupings:
-        used = np.unique(groups[truth.indices])
-        places = np.searchsorted(used, groups)
-        columns.append(np.where(np.isin(groups, used), places + sum(block.shape[1] for block in blocks), 0))
-        blocks.append(
-            from_cells(row_of_each_value(truth), places[truth.indices], 1, (truth.shape[0], len(used))).sign()
-        )
-    return hstack(blocks, format="csr"), np.array(columns, np.int32)
+        by_group = np.zeros(groups.max() + 1, np.int32)
+        by_group[groups[used]] = own[used]
+        several = np.flatnonzero(np.bincount(groups[used]) > 1)
+        by_group[several] = width + np.arange(len(several))
+        columns.append(by_group[groups])
+        width += len(several)
+    levels = np.array(columns)
+    examples = np.tile(row_of_each_value(truth), len(levels))
+    return from_cells(examples, levels[:, truth.indices].ravel(), 1, (truth.shape[0], width)).sign(), levels

@@ -32,7 +32,8 @@ class BlendLearner:
         terms, self._bags = read_bags(corpus.db, corpus.sample(*PARTS), also="select keyword from manual_keywords")
         self._space = choose_space(terms, self._bags, use_pieces="pieces" not in without)
         self._encoder = Encoder(self._space, terms, np.arange(len(terms)))
-        self._history = History(corpus, self._bags, self._encoder, use_recency="recency" not in without)
+        use_recency = "recency" not in without and corpus.is_in_order
+        self._history = History(corpus, self._bags, self._encoder, use_recency=use_recency)
         self._tests = corpus.part("test").examples
         self._held_out: dict[Guise, list[pl.DataFrame]] = {guise: [] for guise in distinct_guises(self._bags).values()}
 
@@ -76,8 +77,8 @@ class BlendLearner:
 
 def stretch_bounds(examples: int, tests: int) -> list[int]:
     """From the oldest stretch's far end down to the test part. A fifth of the examples is never held out."""
-    length = min(int(np.ceil(examples * _STRETCH)), MOST_VALIDATIONS)
     if not tests:
         return []
+    length = min(int(np.ceil(examples * _STRETCH)), MOST_VALIDATIONS)
     stretches = min(_MOST_STRETCHES, -(-MOST_VALIDATIONS // length), (examples * 4 // 5 - tests) // length)
     return [tests + length * stretch for stretch in range(stretches, -1, -1)]

@@ -43,19 +43,9 @@ class BlendRanker:
     def rank(self, level: str, top: int) -> pl.DataFrame:
         proposals = (self._scored if top <= DEPTH else self._score(top)).proposals
         if level == "upper":
-            upper_id = pl.lit(pl.Series(self._model.experts.upper_ids)).gather(pl.col("category_id"))
-            # The chance that any of its categories is right, were they independent.
-            any_of_them = 1 - (1 - pl.col("score").cast(pl.Float64)).product()
-            uppers = (
-                proposals.with_columns(category_id=upper_id).group_by("document", "category_id").agg(score=any_of_them)
-            )
-            proposals = ranks_by_score(uppers.sort("document", "category_id"))
-        return (
-            proposals.filter(pl.col("rank") <= top)
-            .select(RANKED.names())
-            .cast(RANKED)
-            .with_columns(level=pl.lit(level))
-        )
+            proposals = self._upper(proposals)
+        ranked = proposals.filter(pl.col("rank") <= top).select(RANKED.names()).cast(RANKED)
+        return ranked.with_columns(level=pl.lit(level))
 
     def assigned(self, precision: float | None) -> pl.DataFrame:
         proposals = self._scored.proposals
@@ -63,9 +53,8 @@ class BlendRanker:
         if precision is not None:
             thresholds = thresholds_for(precision, self._model.calibration.precision_floors, self._mixtures)
             is_assigned = pl.col("score") >= pl.lit(pl.Series(thresholds)).gather(pl.col("document"))
-        return consistent(proposals.filter(is_assigned), self._model.experts.is_exclusive).select(
-            "document", "rank", "category_id"
-        )
+        assigned = proposals.filter(is_assigned).select("document", "rank", "category_id")
+        return consistent(assigned, self._model.experts.is_exclusive)
 
     def reasons(self, top: int, keywords: int) -> Reasons:
         experts, (_, signals, neighbours) = self._model.experts, self._scored
@@ -86,6 +75,13 @@ class BlendRanker:
 
         return Reasons(*map(pl.concat, zip(*in_chunks(explain, self._bags.size, self._categories), strict=True)))
 
+    def _upper(self, proposals: pl.DataFrame) -> pl.DataFrame:
+        """An upper category scores the chance that any under it is right, were they independent."""
+        uppers = proposals.with_columns(category_id=self._model.experts.upper_ids[proposals["category_id"].to_numpy()])
+        any_of_them = 1 - (1 - pl.col("score").cast(pl.Float64)).product()
+        scored = uppers.group_by("document", "category_id").agg(score=any_of_them)
+        return ranks_by_score(scored.sort("document", "category_id"))
+
     def _weights(self, pairs: pl.DataFrame) -> Array:
         mixtures = self._mixtures[pairs["document"].to_numpy()]
         return self._model.calibration.weights(mixtures, pairs["category_id"].to_numpy())
@@ -100,7 +96,7 @@ class BlendRanker:
             pairs = pairs.with_columns(pl.col("document") + start)
             log_odds = np.einsum("ij,ij->i", features(pairs), self._weights(pairs))
             pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds)))
-            proposals = pairs.select(*RANKED, is_likely=likeliest_set()).cast(dict(RANKED))
+            proposals = pairs.select(*RANKED, is_likely=likeliest_set()).cast({"score": pl.Float32})
             return _Scored(proposals, pairs.filter(pl.col("rank") <= RANKS_WITH_REASONS), neighbours)
 
         proposals, signals, neighbours = zip(*in_chunks(score, self._bags.size, self._categories), strict=True)

@@ -18,7 +18,7 @@ class Diagnosis(NamedTuple):
 
 def diagnose(build: Build, assessment: Assessment) -> Diagnosis:
     db = build.corpus.db.register("ranked", assessment.rankings[build.plan.method].filter(level="detailed"))
-    misses = fetch(db, model("diagnosis/misses"))
+    misses = fetch(db, model("diagnosis/misses"), examples=build.corpus.examples)
     names = build.corpus.catalogue().filter(level="detailed").select("category", "title")
     confusions = (
         misses.select("proposed", category="categories")
