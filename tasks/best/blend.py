@@ -101,6 +101,7 @@ def _fit(values: Array, truth: Array, emphasis: Array, prior: Array, strength: f
     from scipy.optimize import minimize  # slow to import, and classifying does not need it
 
     emphasis = emphasis / emphasis.mean()
+    rough = values.astype(np.float32)  # enough for the curvature, which only steers
 
     def loss_and_slope(weights: Array) -> tuple[float, Array]:
         log_odds, drift = values @ weights, weights - prior
@@ -110,6 +111,7 @@ def _fit(values: Array, truth: Array, emphasis: Array, prior: Array, strength: f
 
     def curvature(weights: Array) -> Array:
         chances = probability(values @ weights)
-        return (values.T * (emphasis * chances * (1 - chances))) @ values + strength * np.eye(len(weights))
+        scaled = rough * np.sqrt(emphasis * chances * (1 - chances)).astype(np.float32)[:, None]
+        return scaled.T @ scaled + strength * np.eye(len(weights))
 
     return minimize(loss_and_slope, prior, jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-2}).x

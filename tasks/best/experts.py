@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from .bags import Bags
-from .matrices import Array, Sparse, from_cells, heaviest, scale_columns, scale_rows, with_values
+from .matrices import Array, Sparse, heaviest, row_of_each_value, scale_columns, scale_rows, with_values
 from .space import Encoder, Vectors
 
 RIDGE_SIGNALS = ("ridge", "branch", "upper")  # the rows of `ridge_columns`
@@ -53,7 +53,8 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     vectors = encoder.encode(bags)
     text = encoder.by_id(vectors.text)
     regression = vectors.features @ experts.ridge + experts.intercepts
-    matches = (text @ experts.manual).toarray()
+    sparse_matches = text @ experts.manual
+    matches = sparse_matches.toarray()
     association, likeness = text @ experts.association, text @ experts.postings
     neighbours = heaviest(likeness, _NEIGHBOURS_KEPT)
     vote = _vote(heaviest(neighbours, _VOTERS).power(3), experts)
@@ -66,9 +67,9 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     is_nominated = np.zeros(association.shape, bool)
     np.put_along_axis(is_nominated, used[_largest(rough, depth)], True, axis=1)
     is_nominated[heaviest(association, _BY_ASSOCIATION).nonzero()] = True
-    is_nominated[_from_manual(matches, regression, experts).nonzero()] = True
+    is_nominated[_from_manual(sparse_matches, matches, regression, experts).nonzero()] = True
     is_nominated[~_is_recognised(bags, text, vectors)] = False
-    documents, categories = _true_cells(is_nominated)
+    documents, categories = np.divmod(np.flatnonzero(is_nominated), is_nominated.shape[1])
 
     sparse = {"association": association, "neighbours": vote, "applicant": applicant}
     pairs = {
@@ -81,11 +82,6 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
         "strongest": ridge.max(axis=1, initial=0)[documents],
     }
     return Signals(pl.DataFrame(pairs), neighbours)
-
-
-def _true_cells(mask: Array) -> tuple[Array, Array]:
-    """Several times quicker than `nonzero`."""
-    return np.divmod(np.flatnonzero(mask), mask.shape[1])
 
 
 def _largest(scores: Array, most: int) -> Array:
@@ -106,15 +102,17 @@ def _applicant_vote(by_name: Sparse, by_text: Sparse, experts: Experts) -> Spars
     return _vote(scale_columns(voters.power(2), experts.example_weights), experts)
 
 
-def _from_manual(matches: Array, regression: Array, experts: Experts) -> Sparse:
+def _from_manual(matches: Sparse, dense_matches: Array, regression: Array, experts: Experts) -> Sparse:
     """Categories whose scope matches, above all where their groups match too or the regression favours those."""
-    first = experts.manual_columns[1, 0]
-    scopes = matches[:, first : first + len(experts.examples)]
-    documents, categories = _true_cells((scopes > 0) & experts.is_known)
-    scope, branch_match, upper_match = matches[documents, experts.manual_columns[1:, categories]]
-    branch, upper = np.maximum(regression, 0)[documents, experts.ridge_columns[1:, categories]]
-    promise = np.exp(10 * np.sqrt(scope) + 8 * branch_match + 20 * upper_match) * (branch + 0.15 * upper + 0.005)
-    return heaviest(from_cells(documents, categories, promise, scopes.shape), _BY_MANUAL)
+    _, scopes, branches, uppers = experts.manual_columns
+    _, members, branch_ids = np.unique(branches, return_index=True, return_inverse=True)  # a category of each branch
+    branch, upper = (np.maximum(regression.take(columns[members], axis=1), 0) for columns in experts.ridge_columns[1:])
+    branch_match, upper_match = (dense_matches.take(columns[members], axis=1) for columns in (branches, uppers))
+    by_branch = np.log(branch + 0.15 * upper + 0.005) + 8 * branch_match + 20 * upper_match
+
+    scope = matches[:, scopes[0] : scopes[-1] + 1]
+    promise = 10 * np.sqrt(scope.data) + by_branch[row_of_each_value(scope), branch_ids[scope.indices]]
+    return heaviest(with_values(scope, np.exp(promise) * experts.is_known[scope.indices]), _BY_MANUAL)
 
 
 def _is_recognised(bags: Bags, text: Sparse, vectors: Vectors) -> Array:
