@@ -1,6 +1,7 @@
 -- Grain: one row per application that has a label in $scheme, however many times it was published.
 -- Its richest publication speaks for it, with the categories of all of them and the earliest date.
 -- Without an application number, a grant is tied to its application by the 公開番号 in its row.
+-- Under home-made numbers, it is known by its text, if that is too long to recur by chance.
 with labelled as (
     select
         doc_id,
@@ -19,7 +20,11 @@ publications as (
         documents.filed,
         labelled.categories,
         coalesce(
-            documents.application_id, laid_open.application_id, documents.first_publication, documents.doc_id
+            documents.application_id,
+            laid_open.application_id,
+            documents.first_publication,
+            if(not documents.is_official and stored_texts.keywords >= 10, 'text ' || documents.text_id, null),
+            documents.doc_id
         ) as application,
         labelled.doc_id is not null as is_labelled,
         stored_texts.keywords > 0 as has_text,

@@ -16,6 +16,10 @@ class Scheme(NamedTuple):
 _SUBCLASS = r"^[A-H]\d\d[A-Z]"
 _GROUP = _SUBCLASS + r"\d+[/:]\d+"
 _THEME = r"^\d[A-Z]\d{3}"
+# The office's groups below the upper level: an IPC main group (B60W30), and an F-term's viewpoint (5B075ND).
+BRANCH_PATTERN = rf"{_SUBCLASS}\d+|{_THEME}[A-Z]{{2}}"
+# A code's beginnings, from B60W30/09@A and 5B075ND03 up to B60W and 5B075.
+CODE_DEPTHS = (".+", _GROUP, BRANCH_PATTERN, f"{_SUBCLASS}|{_THEME}")
 
 SCHEMES = {
     scheme.name: scheme

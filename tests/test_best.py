@@ -16,6 +16,7 @@ from bunrui.tasks.best.reasons import contributions
 from bunrui.tasks.knowledge.versions import version_to_classify_with
 from bunrui.tasks.lake.snapshot import current_snapshot
 from bunrui.tasks.lake.views import connect, fetch
+from bunrui.tasks.scoring.proposals import STRANGER
 from bunrui.tasks.scoring.sample import sample_of
 from bunrui.tasks.scoring.suggestion import suggest
 from samples import INVENTED, SUBJECTS, TRAINING, ask, row, write_table
@@ -53,8 +54,8 @@ def test_probabilities_and_precision_hold_even_for_titles_alone(invented, lackin
 
     by_document = results.group_by("doc_id").agg(pl.col("assign").any(), pl.col("needs_review").first())
     assert (by_document["assign"] != by_document["needs_review"]).all()
-    assert figure(accuracy, "assigned_coverage", 80) == pytest.approx(by_document["assign"].mean())
-    assert lacking or figure(accuracy, "assigned_precision", 80) > 0.75
+    assert figure(accuracy, "assigned_coverage", 800) == pytest.approx(by_document["assign"].mean())
+    assert lacking or figure(accuracy, "assigned_precision", 800) > 0.75
 
 
 def test_each_document_is_assigned_a_set_of_its_own_size(invented):
@@ -75,9 +76,10 @@ def test_contributions_add_up_to_what_the_log_odds_lose_when_the_terms_say_nothi
     muted = {
         name: with_values(getattr(experts, name), getattr(experts, name).data * 0) for name in ("association", "manual")
     }
+    context = ["best_ridge", "best_scope"]
     silent = consult(experts._replace(ridge=experts.ridge * 0, **muted), encoder, bags, 100).pairs
-    silent = pairs.select("document", "category_id", "strongest").join(
-        silent.drop("strongest"), on=["document", "category_id"], maintain_order="left"
+    silent = pairs.select("document", "category_id", *context).join(
+        silent.drop(context), on=["document", "category_id"], maintain_order="left"
     )
     assert added.sum(axis=1) == pytest.approx((features(pairs) - features(silent)) @ blend, abs=1e-3)
     assert abs(added).sum() > len(pairs)
@@ -92,6 +94,7 @@ def test_reasons_give_keywords_their_passage_and_the_nearest_examples(trained):
         "膜",
         "電解質膜",
         "水素",
+        "(neighbours)",
         "供給",
     }
     examples = {doc_id for (doc_id,) in ask(trained, "select doc_id from labels where category = 'H01M8/10'")}
@@ -129,10 +132,10 @@ def test_codes_are_evidence_for_own_categories_and_their_absence_lowers_confiden
 
     ingest([write_table("sheet.csv", sheet(range(1, 61)))], labels={"own": "分類"})
     rebuild()
-    batch = sheet(range(99, 102))
-    firsts = classify([write_table("batch.csv", [*batch, row(200, "H01M4/02", FI="")])], top=1).results
+    batch, lacking = sheet(range(99, 102)), [row(200, "H01M4/02", FI=""), row(201, "H01M4/02", FI="A01B1/00")]
+    firsts = classify([write_table("batch.csv", [*batch, *lacking])], top=1).results
     assert firsts["category"].to_list()[:3] == ["甲", "乙", "対象外"]
-    assert firsts["score"][:3].min() > 0.9 > 0.5 > firsts["score"][3]
+    assert firsts["score"][:3].min() > 0.9 > 0.5 > firsts["score"][3] == firsts["score"][4]
     assert firsts["keywords"][1].startswith("B60T")
 
 
@@ -148,3 +151,42 @@ def test_a_lost_array_is_named_and_a_rebuild_mends_it(bunrui, trained):
     assert "missing or damaged" in bunrui("suggest", "電極", status=1).err
     bunrui("rebuild")
     assert "H01M4/02" in bunrui("suggest", "電極").out
+
+
+def test_a_stranger_is_ranked_with_doubt_and_goes_to_a_person(invented):
+    cake = {"文献番号": "特開2030-1", "発明の名称": "チョコレートケーキ", "要約": "生地に砂糖と卵を混ぜて焼く装置。"}
+    classified = classify([write_table("batch.csv", [cake, BATCH[0]])], top=1)
+    assert classified.results.select("needs_review", "note").rows() == [(True, STRANGER), (False, None)]
+    assert classified.results[0, "score"] < 0.05
+    assert f"Ranked with doubt ({STRANGER}): 1 document" in str(classified.report)
+
+
+def test_categories_that_follow_the_applicant_say_so_and_hold_without_one(lake):
+    def sheet(serials):
+        names = ["東西電機株式会社", "南北化学株式会社"]
+        return [row(n, "H01M4/02", **{"出願人/権利者": names[n % 2], "分類": names[n % 2][:2]}) for n in serials]
+
+    ingest([write_table("sheet.csv", sheet(range(1, 61)))], labels={"own": "分類"})
+    rebuild()
+    results = classify([write_table("batch.csv", [*sheet([100]), row(101, "H01M4/02")])], top=2).results
+    assert (results[0, "category"], results[0, "keywords"].split()[0]) == ("東西", "(applicant)")
+    assert results["score"].to_list() == pytest.approx([1, 0, 0.5, 0.5], abs=0.2)
+
+
+def test_a_category_that_alone_is_new_and_described_is_assigned(bunrui, lake):
+    judged = [cells | {"分類": f"分類{cells['テーマコード'][:2]}", "テーマコード": ""} for cells in INVENTED[:200]]
+    bunrui("ingest", write_table("sheet.csv", judged), "--labels", "own=分類")
+    bunrui("manual", "own", write_table("manual.csv", [{"分類": "吸着", "説明": "真空パッドで負圧により吸引する"}]))
+    bunrui("rebuild")
+    assert suggest("真空パッドで吸着する装置").proposals.select("category", "assign").row(0) == ("吸着", True)
+
+
+def test_one_text_under_two_home_made_numbers_is_one_example(lake):
+    twice = [cells | {"文献番号": f"{sheet}-{n}"} for n, cells in enumerate(INVENTED[:20]) for sheet in "甲乙"]
+    ingest([write_table("sheet.csv", twice)])
+    assert "from 20 applications" in str(rebuild()[0].report)
+
+
+def test_a_learned_document_is_not_its_own_neighbour(trained):
+    first = classify([write_table("batch.csv", TRAINING[-1:])]).results.row(0, named=True)
+    assert len(set(first["similar"].split(", ")) - {first["doc_id"]}) == 3

@@ -10,9 +10,11 @@ from bunrui.tasks.best.assignment import THRESHOLDS, consistent, likeliest_set, 
 from bunrui.tasks.best.bags import Bags
 from bunrui.tasks.best.corrections import fit_corrections
 from bunrui.tasks.best.learner import stretch_bounds
+from bunrui.tasks.best.logistic import fit_logistic, probability
 from bunrui.tasks.best.matrices import from_cells, heaviest, values_at
 from bunrui.tasks.best.ridge import Ridge
 from bunrui.tasks.best.space import Encoder, choose_space
+from bunrui.tasks.schemes import BRANCH_PATTERN
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -114,7 +116,7 @@ def test_associations_count_what_chance_does_not_explain():
     assert rows == [(7, 1, pytest.approx(log(5 / 4)))]
 
 
-def test_the_tree_has_branches_and_counts_only_listed_children():
+def test_the_tree_has_branches_and_knows_what_the_manual_lists():
     categories = [
         ("B60W30/00", "B60W", "B60W30/00"),
         ("B60W30/09", "B60W30/00", "B60W30/09"),
@@ -124,15 +126,26 @@ def test_the_tree_has_branches_and_counts_only_listed_children():
     ]
     rows = run_model(
         "best/tree",
+        {"branch_pattern": BRANCH_PATTERN},
         catalogue=(
             "level text, upper_id int, category_id int, category text, parent text, manual_code text",
             [("detailed", 0, number, *category) for number, category in enumerate(categories)],
         ),
     )
     assert [row[1:] for row in rows] == [
-        (0, True, False, 1),
-        (0, True, False, 0),
-        (0, False, False, 0),
-        (1, False, False, 0),
-        (2, False, True, 0),
+        (0, True, False),
+        (0, True, False),
+        (0, False, False),
+        (1, False, False),
+        (2, False, True),
     ]
+
+
+@given(st.integers(0, 100))
+def test_logistic_regression_finds_the_true_weights_within_their_bounds(seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(5_000, 3))
+    truth = random.random(5_000) < probability(values @ [2, -1, -0.3])
+    weights = fit_logistic(values, truth, np.ones(5_000), np.full(3, 5.0), 0.1, np.array([0, -np.inf, 0]))
+    assert weights == pytest.approx([2, -1, 0], abs=0.25)
+    assert weights[2] == pytest.approx(0)

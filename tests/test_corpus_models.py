@@ -232,8 +232,8 @@ def test_first_parts_lists_the_categories_that_only_held_out_labels_name():
     rows = run_model(
         "first_parts",
         catalogue=(
-            "level text, category_id int, category text, manual_code text",
-            [("d", n, *c) for n, c in enumerate(codes)],
+            "level text, category_id int, category text, manual_code text, upper_id int",
+            [("d", n, *c, 0) for n, c in enumerate(codes)],
         ),
         examples=("document int, part text", [(0, "test"), (1, "validation"), (2, "train")]),
         truth=(TRUTH, [(2, "d", 0), (1, "d", 1), *((0, "d", category) for category in range(4))]),

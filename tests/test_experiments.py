@@ -23,6 +23,10 @@ def test_sources_and_the_learning_curve(invented):
     assert ask(invented, "select max(version) from versions") == [(1,)]
 
 
+def test_the_papers_staging_knows_the_upper_categories_that_only_the_manual_has(invented):
+    assert maps(experiment("sources", method="paper"))["the manual alone"] > 0.3
+
+
 @pytest.mark.parametrize(("method", "variant"), [("best", "without recency"), ("paper", "with caps and C")])
 def test_tuning_compares_the_methods_own_variants(bunrui, trained, method, variant):
     [line] = [line for line in bunrui("experiment", "tuning", "--method", method).out.splitlines() if variant in line]

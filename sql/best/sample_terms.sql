@@ -1,10 +1,10 @@
 -- Grain: one row per sampled document, field and term.
--- kind is 0 for the title and 1 for the rest of the text. Codes (2) and applicants (3) come ready made.
+-- kind is $title, or $body for the rest of the text. The terms of codes and applicants come with kinds of their own.
 select
     sampled.document,
     stored_terms.term as keyword,
     stored_terms.occurrences,
-    (stored_terms.field != 'title')::utinyint as kind
+    if(stored_terms.field = 'title', $title, $body)::utinyint as kind
 from sampled
 inner join stored_terms on sampled.text_id = stored_terms.text_id
 union all by name

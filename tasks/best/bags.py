@@ -7,15 +7,14 @@ import polars as pl
 
 from ...sql import model, over
 from ..lake.views import Database, define, fetch
+from ..schemes import CODE_DEPTHS
 from ..scoring.sample import Sample
-from .matrices import Sparse, from_cells, scale_rows
+from .matrices import Array, Sparse, from_cells, scale_columns, scale_rows, without_zeros
 
-_TITLE, _BODY, _CODE, _APPLICANT = range(4)  # as in sql/best/sample_terms.sql
+_TITLE, _BODY, _CODE, _APPLICANT = range(4)
 
 _COMPANY_FORM = r"(?:株式|有限|合同)会社|\([株有]\)|[\s.,・]"
-# A code counts at each depth: B60W30/09@A, B60W30/09, B60W30, B60W, and 5B075ND03, 5B075ND, 5B075.
-_DEPTHS = (r".+", r"^.{4}\d+[/:]\d+|^\d[A-Z]\d{3}[A-Z]{2}", r"^[A-H]\d\d[A-Z]\d+", r"^[A-H]\d\d[A-Z]|^\d[A-Z]\d{3}")
-APPLICANT_MARK = "@"  # starts no term of a text
+_APPLICANT_MARK = "@"  # starts no term of a text
 
 
 class Bags(NamedTuple):
@@ -33,16 +32,17 @@ class Bags(NamedTuple):
     def rows(self, start: int, stop: int) -> "Bags":
         return Bags(*(counts[start:stop] for counts in self))
 
-    def without(self, *fields: str) -> "Bags":
-        return self._replace(**{field: from_cells([], [], [], self.title.shape) for field in fields})
+    def without_codes(self) -> "Bags":
+        return self._replace(codes=from_cells([], [], [], self.codes.shape))
+
+    def with_codes_among(self, is_kept: Array) -> "Bags":
+        return self._replace(codes=without_zeros(scale_columns(self.codes, is_kept)))
 
     def title_alone(self) -> "Bags":
         """A document that has no title keeps its text."""
-        body = scale_rows(self.body, np.diff(self.title.indptr) == 0).copy()
-        body.eliminate_zeros()
-        return self._replace(body=body)
+        return self._replace(body=without_zeros(scale_rows(self.body, np.diff(self.title.indptr) == 0)))
 
-    def text_terms(self) -> np.ndarray:
+    def text_terms(self) -> Array:
         """How many distinct terms each document's text has."""
         return np.diff((self.title + self.body).indptr)
 
@@ -52,10 +52,10 @@ def read_bags(db: Database, sample: Sample, also: str = "") -> tuple[pl.Series, 
     db.register("sampled", sample).register("fact_terms", pl.concat([_code_terms(sample), _applicant_terms(sample)]))
     found = model("best/sample_terms")
     used = f"select keyword from ({found})" + (f" union all {also}" if also else "")
-    define(db, "vocabulary", over(model("vocabulary"), used_keywords=used))
+    define(db, "vocabulary", over(model("vocabulary"), used_keywords=used), title=_TITLE, body=_BODY)
     terms = fetch(db, "select keyword from vocabulary order by keyword_id")["keyword"]
     query = f"select document, keyword_id, occurrences, kind from ({found}) join vocabulary using (keyword)"
-    *cells, kinds = db.sql(query).fetchnumpy().values()
+    *cells, kinds = db.sql(query, params={"title": _TITLE, "body": _BODY}).fetchnumpy().values()
     shape = len(sample), len(terms)
     counts = []
     for kind in (_TITLE, _BODY, _CODE, _APPLICANT):
@@ -66,7 +66,7 @@ def read_bags(db: Database, sample: Sample, also: str = "") -> tuple[pl.Series, 
 
 def _code_terms(sample: Sample) -> pl.DataFrame:
     codes = sample.select("document", "codes").explode("codes").drop_nulls()
-    depths = pl.concat(codes.select("document", keyword=pl.col("codes").str.extract(depth, 0)) for depth in _DEPTHS)
+    depths = pl.concat(codes.select("document", keyword=pl.col("codes").str.extract(depth, 0)) for depth in CODE_DEPTHS)
     return depths.drop_nulls().unique().with_columns(kind=pl.lit(_CODE, pl.UInt8))
 
 
@@ -80,7 +80,7 @@ def _applicant_terms(sample: Sample) -> pl.DataFrame:
         .with_columns(start=pl.int_ranges(pl.col("applicants").str.len_chars().cast(pl.Int32) - 1))
         .explode("start")
         .drop_nulls()
-        .select("document", keyword=APPLICANT_MARK + pl.col("applicants").str.slice(pl.col("start"), 2))
+        .select("document", keyword=_APPLICANT_MARK + pl.col("applicants").str.slice(pl.col("start"), 2))
         .unique()
         .with_columns(kind=pl.lit(_APPLICANT, pl.UInt8))
     )

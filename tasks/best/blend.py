@@ -1,26 +1,29 @@
 """The blend: a logistic regression from the experts' signals to the log-odds that a category is right."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from .logistic import fit_logistic
 from .matrices import Array
 
 
 class Feature(NamedTuple):
     part: str  # what an ablation leaves it out with
     prior: float  # its weight until held-out documents say otherwise
-    value: pl.Expr
+    value: pl.Expr  # scaled to vary by about 1, so that one strength of prior suits all
 
 
-CONSTANT = 10  # the first feature. It is large, so that the prior hardly holds the intercept.
+INTERCEPT_SCALE = 10  # the value of the first feature. It is large, so that the prior hardly holds the intercept.
 
 _ridge, _share, _association = pl.col("ridge"), pl.col("recent_share") + 3e-4, pl.col("association")
 _rarity = 1 / (pl.col("examples") + 1).sqrt()
 # A fall is a code going out of use, but a sudden rise is more often one applicant's batch of filings.
 _trend = ((pl.col("latest_share") + 0.003) / (pl.col("overall_share") + 0.003)).log()
+# How large a match is depends on how wordy the manual is. How near it comes to the document's best does not.
+_relative_scope = pl.col("scope_match") / (pl.col("best_scope") + 0.02)
 
 
 def _log_like(signal: pl.Expr) -> pl.Expr:
@@ -28,26 +31,28 @@ def _log_like(signal: pl.Expr) -> pl.Expr:
     return (signal / 0.03).arcsinh()
 
 
-# No feature reads two of the signals that keywords add to, which is what lets reasons split the log-odds exactly.
+# No feature reads two of the signals that reasons name, which is what lets those split the log-odds exactly.
 FEATURES = (
-    Feature("", -0.3, pl.repeat(CONSTANT, pl.len())),
-    Feature("", 0.3, _share.log()),
-    Feature("", -1, _rarity),
-    Feature("", 0, pl.col("examples").log1p() / 2),
-    Feature("", 0.3, 5 * pl.col("title_match")),
-    Feature("", 0.2, 5 * pl.col("scope_match")),
-    Feature("", 0.6, 3 * pl.col("scope_match").sqrt() * _rarity),
-    Feature("", 0.3, 10 * pl.col("branch_match") * _rarity),
-    Feature("", 0.4, 15 * pl.col("upper_match") * _rarity),
-    Feature("", 0.15, pl.col("children").log1p() * _rarity),
+    Feature("base", -0.5, pl.repeat(INTERCEPT_SCALE, pl.len())),
+    Feature("base", 0.3, _share.log()),
+    Feature("base", -1, _rarity),
+    Feature("base", 0, pl.col("examples").log1p() / 2),
+    Feature("base", -0.5, 3 * pl.col("familiarity").sqrt() * _rarity),
+    Feature("manual", 0.3, 5 * pl.col("title_match")),
+    Feature("manual", 0.2, 5 * pl.col("scope_match")),
+    Feature("manual", 0.6, 3 * pl.col("scope_match").sqrt() * _rarity),
+    Feature("manual", 0.6, 3 * _relative_scope**2),
+    Feature("manual", 0.6, 2 * _relative_scope * _rarity),
+    Feature("manual", 0.3, 10 * pl.col("branch_match") * _rarity),
+    Feature("manual", 0.4, 15 * pl.col("upper_match") * _rarity),
     Feature("recency", -0.3, _trend.clip(lower_bound=0)),
     Feature("recency", 0.6, _trend.clip(upper_bound=0)),
     Feature("regression", 0.6, 3 * _ridge),
     Feature("regression", 0.3, _log_like(_ridge)),
     Feature("regression", 0.3, (3 * _ridge / _share.sqrt()).arcsinh()),
-    Feature("regression", 0.3, 2 * _ridge / (pl.col("strongest") + 0.05)),
-    Feature("regression", -0.4, 3 * pl.col("strongest")),
-    Feature("regression", -0.4, 3 * pl.col("strongest") * _rarity),
+    Feature("regression", 0.3, 2 * _ridge / (pl.col("best_ridge") + 0.05)),
+    Feature("regression", -0.4, 3 * pl.col("best_ridge")),
+    Feature("regression", -0.4, 3 * pl.col("best_ridge") * _rarity),
     Feature("associations", 0, _association),
     Feature("associations", 0.3, (_association + 0.1).log()),
     Feature("hierarchy", 0.25, _log_like(pl.col("branch"))),
@@ -58,60 +63,38 @@ FEATURES = (
     Feature("neighbours", 0.1, 3 * pl.col("neighbours")),
     Feature("applicant", 0.3, 3 * pl.col("applicant").sqrt()),
 )
-_PRIOR_STRENGTH = 10
+_PRIOR_STRENGTH = 25
 _CALIBRATION_STRENGTH = 1
+_FLATTEST_SLOPE = 0.1  # a handful of documents must not turn the ranking over
 # As shares of all the examples.
 _BLEND_HALF_LIFE = 0.3
 _CALIBRATION_HALF_LIFE = 0.15
 
 
-def features(pairs: pl.DataFrame) -> Array:
-    values = (feature.value.cast(pl.Float64).alias(str(place)) for place, feature in enumerate(FEATURES))
-    return pairs.select(values).to_numpy()
-
-
-def probability(log_odds: Array) -> Array:
-    return np.exp(-np.logaddexp(0, -log_odds))
+def features(pairs: pl.DataFrame, places: Iterable[int] = range(len(FEATURES))) -> Array:
+    return pairs.select(FEATURES[place].value.cast(pl.Float64).alias(str(place)) for place in places).to_numpy()
 
 
 def fit_blend(held_out: pl.DataFrame, without: Collection[str]) -> Array:
     """A weight for each feature. `held_out` comes from rehearsals."""
     is_used = np.array([feature.part not in without for feature in FEATURES])
-    weights = np.array([feature.prior for feature in FEATURES], float) * is_used
+    prior = np.array([feature.prior for feature in FEATURES]) * is_used
     if held_out.is_empty():
-        return weights
+        return prior
     values = features(held_out) * is_used
-    truth, ages, counts = (held_out[name].to_numpy() for name in ("is_true", "age", "weight"))
+    truth, ages, emphasis = (held_out[name].to_numpy() for name in ("is_true", "age", "emphasis"))
 
     # A ranking is judged document by document, so one with many categories must not outweigh the others.
-    emphasis = counts * 0.5 ** (ages / _BLEND_HALF_LIFE) * held_out["true_categories"].to_numpy() ** -0.75
-    weights = _fit(values, truth, emphasis, weights, _PRIOR_STRENGTH)
+    by_document = 0.5 ** (ages / _BLEND_HALF_LIFE) * held_out["true_categories"].to_numpy() ** -0.75
+    # Matching the manual never counts against a category, whatever a few examples suggest.
+    lowest = np.array([0 if feature.part == "manual" else -np.inf for feature in FEATURES])
+    weights = fit_logistic(values, truth, emphasis * by_document, prior, _PRIOR_STRENGTH, lowest)
 
     # That emphasis, and the prior, skew the probabilities. A slope and an intercept put them right.
     blended = np.column_stack([values @ weights, values[:, 0]])
-    recency = counts * 0.5 ** (ages / _CALIBRATION_HALF_LIFE)
-    slope, intercept = _fit(blended, truth, recency, np.array([1.0, 0.0]), _CALIBRATION_STRENGTH)
-    weights *= max(slope, 0.1)  # a handful of documents must not turn the ranking over
+    recency = 0.5 ** (ages / _CALIBRATION_HALF_LIFE)
+    unchanged, lowest = np.array([1.0, 0]), np.array([_FLATTEST_SLOPE, -np.inf])
+    slope, intercept = fit_logistic(blended, truth, emphasis * recency, unchanged, _CALIBRATION_STRENGTH, lowest)
+    weights = slope * weights
     weights[0] += intercept
     return weights
-
-
-def _fit(values: Array, truth: Array, emphasis: Array, prior: Array, strength: float) -> Array:
-    """Logistic regression, with a Gaussian prior around `prior`."""
-    from scipy.optimize import minimize  # slow to import, and classifying does not need it
-
-    emphasis = emphasis / emphasis.mean()
-    rough = values.astype(np.float32)  # enough for the curvature, which only steers
-
-    def loss_and_slope(weights: Array) -> tuple[float, Array]:
-        log_odds, drift = values @ weights, weights - prior
-        softplus = np.logaddexp(0, log_odds)
-        loss = emphasis @ (softplus - truth * log_odds) + strength / 2 * drift @ drift
-        return float(loss), (emphasis * (np.exp(log_odds - softplus) - truth)) @ values + strength * drift
-
-    def curvature(weights: Array) -> Array:
-        chances = probability(values @ weights)
-        scaled = rough * np.sqrt(emphasis * chances * (1 - chances)).astype(np.float32)[:, None]
-        return scaled.T @ scaled + strength * np.eye(len(weights))
-
-    return minimize(loss_and_slope, prior, jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-2}).x

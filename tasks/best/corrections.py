@@ -6,7 +6,7 @@ One blend serves all categories, but the large ones have enough held-out example
 import numpy as np
 import polars as pl
 
-from .blend import probability
+from .logistic import probability
 from .matrices import Array
 
 _STRENGTH = 25  # of the pull towards no correction

@@ -11,9 +11,10 @@ from .space import Encoder, Vectors
 
 RIDGE_SIGNALS = ("ridge", "branch", "upper")  # the rows of `ridge_columns`
 MANUAL_SIGNALS = ("title_match", "scope_match", "branch_match", "upper_match")  # the rows of `manual_columns`
-FROM_EXAMPLES = (*RIDGE_SIGNALS, "association", "neighbours", "applicant", "examples")
+VOTES = ("neighbours", "applicant")
+FROM_EXAMPLES = (*RIDGE_SIGNALS, "association", *VOTES, "examples")
 SHARES = ("recent_share", "latest_share", "overall_share")
-_FACTS = ("examples", *SHARES, "branch_size", "children")
+_BY_CATEGORY = ("examples", *SHARES, "branch_size")
 
 _VOTERS = 10
 _APPLICANT_VOTERS = 20
@@ -37,7 +38,6 @@ class Experts(NamedTuple):
     latest_share: Array
     overall_share: Array
     branch_size: Array
-    children: Array
     is_known: Array
     is_exclusive: Array
     upper_ids: Array
@@ -54,10 +54,12 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     text = encoder.by_id(vectors.text)
     regression = vectors.features @ experts.ridge + experts.intercepts
     sparse_matches = text @ experts.manual
-    matches = sparse_matches.toarray()
+    first, last = experts.manual_columns[1, [0, -1]]
+    matches, scopes = sparse_matches.toarray(), sparse_matches[:, first : last + 1]
     association, likeness = text @ experts.association, text @ experts.postings
     neighbours = heaviest(likeness, _NEIGHBOURS_KEPT)
-    vote = _vote(heaviest(neighbours, _VOTERS).power(3), experts)
+    voters = heaviest(neighbours, _VOTERS)
+    vote = _vote(voters.power(3), experts)
     applicant = _applicant_vote(encoder.by_id(vectors.applicants) @ experts.postings, likeness, experts)
 
     # Each kind of evidence nominates its own, since the blend is not known yet.
@@ -67,7 +69,7 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     is_nominated = np.zeros(association.shape, bool)
     np.put_along_axis(is_nominated, used[_largest(rough, depth)], True, axis=1)
     is_nominated[heaviest(association, _BY_ASSOCIATION).nonzero()] = True
-    is_nominated[_from_manual(sparse_matches, matches, regression, experts).nonzero()] = True
+    is_nominated[_from_manual(scopes, matches, regression, experts).nonzero()] = True
     is_nominated[~_is_recognised(bags, text, vectors)] = False
     documents, categories = np.divmod(np.flatnonzero(is_nominated), is_nominated.shape[1])
 
@@ -78,8 +80,11 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
         **dict(zip(RIDGE_SIGNALS, regression[documents, experts.ridge_columns[:, categories]], strict=True)),
         **dict(zip(MANUAL_SIGNALS, matches[documents, experts.manual_columns[:, categories]], strict=True)),
         **{name: matrix.toarray()[documents, categories] for name, matrix in sparse.items()},
-        **{name: getattr(experts, name)[categories] for name in _FACTS},
-        "strongest": ridge.max(axis=1, initial=0)[documents],
+        **{name: getattr(experts, name)[categories] for name in _BY_CATEGORY},
+        # What the document has at best, for any category.
+        "best_ridge": ridge.max(axis=1, initial=0)[documents],
+        "best_scope": scopes.max(axis=1).toarray()[documents],
+        "familiarity": voters.sum(axis=1)[documents] / _VOTERS,
     }
     return Signals(pl.DataFrame(pairs), neighbours)
 
@@ -102,15 +107,14 @@ def _applicant_vote(by_name: Sparse, by_text: Sparse, experts: Experts) -> Spars
     return _vote(scale_columns(voters.power(2), experts.example_weights), experts)
 
 
-def _from_manual(matches: Sparse, dense_matches: Array, regression: Array, experts: Experts) -> Sparse:
+def _from_manual(scope: Sparse, matches: Array, regression: Array, experts: Experts) -> Sparse:
     """Categories whose scope matches, above all where their groups match too or the regression favours those."""
-    _, scopes, branches, uppers = experts.manual_columns
+    branches, uppers = experts.manual_columns[2:]
     _, members, branch_ids = np.unique(branches, return_index=True, return_inverse=True)  # a category of each branch
     branch, upper = (np.maximum(regression.take(columns[members], axis=1), 0) for columns in experts.ridge_columns[1:])
-    branch_match, upper_match = (dense_matches.take(columns[members], axis=1) for columns in (branches, uppers))
+    branch_match, upper_match = (matches.take(columns[members], axis=1) for columns in (branches, uppers))
     by_branch = np.log(branch + 0.15 * upper + 0.005) + 8 * branch_match + 20 * upper_match
 
-    scope = matches[:, scopes[0] : scopes[-1] + 1]
     promise = 10 * np.sqrt(scope.data) + by_branch[row_of_each_value(scope), branch_ids[scope.indices]]
     return heaviest(with_values(scope, np.exp(promise) * experts.is_known[scope.indices]), _BY_MANUAL)
 

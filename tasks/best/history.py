@@ -6,6 +6,7 @@ import polars as pl
 from ...sql import model
 from ..knowledge.corpus import Corpus
 from ..lake.views import fetch
+from ..schemes import BRANCH_PATTERN
 from .bags import Bags
 from .experts import Experts
 from .manual import manual_vectors
@@ -27,7 +28,7 @@ class History:
     def __init__(self, corpus: Corpus, bags: Bags, encoder: Encoder, *, use_recency: bool) -> None:
         self._db = db = corpus.db
         self._bags, self._encoder = bags, encoder
-        self._tree = tree = fetch(db, model("best/tree"))
+        self._tree = tree = fetch(db, model("best/tree"), branch_pattern=BRANCH_PATTERN)
         truth = fetch(db, "select document, category_id from truth where level = 'detailed'")
         self.truth = from_cells(truth["document"], truth["category_id"], 1, (bags.size, len(tree)))
         # A document with twenty codes says less about each than a document with one.
@@ -72,7 +73,6 @@ class History:
             recent_share=self._shares(newest, _SHARE_HALF_LIFE),
             latest_share=self._shares(newest, _LATEST_HALF_LIFE),
             overall_share=self._shares(newest, _WEIGHT_HALF_LIFE),
-            children=self._tree["children"].to_numpy(),
             branch_size=np.bincount(branches, is_known)[branches].astype(np.float32),
             is_known=is_known,
             is_exclusive=self._tree["is_exclusive"].to_numpy(),

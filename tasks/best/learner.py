@@ -12,8 +12,9 @@ from ..knowledge.corpus import MOST_VALIDATIONS, PARTS, Corpus
 from ..knowledge.versions import Settings
 from ..lake.views import fetch
 from .bags import read_bags
-from .calibration import Guise, calibrate, distinct_guises
+from .calibration import calibrate
 from .experts import Experts
+from .guises import Guise, stand_ins
 from .history import History
 from .model import Model
 from .parts import parts_left_out
@@ -35,7 +36,7 @@ class BlendLearner:
         use_recency = "recency" not in without and corpus.is_in_order
         self._history = History(corpus, self._bags, self._encoder, use_recency=use_recency)
         self._tests = corpus.part("test").examples
-        self._held_out: dict[Guise, list[pl.DataFrame]] = {guise: [] for guise in distinct_guises(self._bags).values()}
+        self._held_out: dict[Guise, list[pl.DataFrame]] = {guise.rehearsed_as: [] for guise in stand_ins(self._bags)}
 
     def choose_settings(self) -> Settings:
         """The blend is all there is to choose, and it is part of the model."""

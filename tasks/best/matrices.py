@@ -20,6 +20,12 @@ def with_values(matrix: Sparse, values: Array) -> Sparse:
     return csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def without_zeros(matrix: Sparse) -> Sparse:
+    kept = matrix.copy()
+    kept.eliminate_zeros()
+    return kept
+
+
 def row_of_each_value(matrix: Sparse) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
@@ -32,14 +38,13 @@ def scale_columns(matrix: Sparse, factors: Array) -> Sparse:
     return with_values(matrix, matrix.data * factors[matrix.indices])
 
 
-def inverse_lengths(matrix: Sparse) -> Array:
-    """Of the rows. An empty one gets 1."""
-    squares = with_values(matrix, np.square(matrix.data)).sum(axis=1)
-    return 1 / np.sqrt(np.where(squares > 0, squares, 1))
+def squared_lengths(matrix: Sparse) -> Array:
+    return with_values(matrix, np.square(matrix.data)).sum(axis=1)
 
 
 def unit_rows(matrix: Sparse) -> Sparse:
-    return scale_rows(matrix, inverse_lengths(matrix))
+    squares = squared_lengths(matrix)
+    return scale_rows(matrix, 1 / np.sqrt(np.where(squares > 0, squares, 1)))
 
 
 def heaviest(matrix: Sparse, most: int, by: Array | None = None) -> Sparse:

@@ -21,8 +21,9 @@ class Model(NamedTuple):
 
     def arrays(self) -> dict[str, Array]:
         arrays: dict[str, Array] = {}
-        for group in self:
-            for name, value in group._asdict().items():
+        for group_name, group in self._asdict().items():
+            for field, value in group._asdict().items():
+                name = f"{group_name}-{field}"
                 if issparse(value):
                     arrays |= {f"{name}-{part}": np.asarray(getattr(value, part)) for part in _SPARSE_PARTS}
                 else:
@@ -37,4 +38,5 @@ class Model(NamedTuple):
             *parts, shape = (arrays[f"{name}-{part}"] for part in _SPARSE_PARTS)
             return csr_array(tuple(parts), shape=tuple(shape))
 
-        return cls._make(group._make(map(restored, group._fields)) for group in (Space, Experts, Calibration))
+        groups = zip(cls._fields, (Space, Experts, Calibration), strict=True)
+        return cls._make(group._make(restored(f"{name}-{field}") for field in group._fields) for name, group in groups)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import vstack
+from scipy.sparse import hstack, vstack
 
 from ..knowledge.versions import Version
 from ..lake.views import Database, fetch
@@ -13,12 +13,14 @@ from ..scoring.ranking import DEPTH, RANKED, RANKS_WITH_REASONS, Reasons, ranks_
 from ..scoring.sample import Sample
 from .assignment import consistent, likeliest_set, thresholds_for
 from .bags import Bags, read_bags
-from .blend import features, probability
+from .blend import features
 from .chunks import in_chunks
-from .experts import consult
+from .experts import VOTES, consult
+from .guises import mixtures
+from .logistic import probability
 from .matrices import Array, Sparse, heaviest, row_of_each_value
 from .model import Model
-from .reasons import contributions, nearest_examples
+from .reasons import contributions, nearest_examples, vote_contributions
 from .space import Encoder
 
 _TERM_IDS = """
@@ -29,7 +31,7 @@ _TERM_IDS = """
 
 
 class _Scored(NamedTuple):
-    proposals: pl.DataFrame  # as RANKED, with is_likely
+    proposals: pl.DataFrame  # as RANKED, with is_likely and is_doubted
     signals: pl.DataFrame  # for the proposals that get reasons
     neighbours: Sparse
 
@@ -37,7 +39,7 @@ class _Scored(NamedTuple):
 class BlendRanker:
     def __init__(self, model: Model, encoder: Encoder, bags: Bags) -> None:
         self._model, self._encoder, self._bags = model, encoder, bags
-        self._mixtures = model.calibration.mixtures(bags)
+        self._mixtures = mixtures(bags, model.calibration.usual_amounts)
         self._categories = len(model.experts.examples)
 
     def rank(self, level: str, top: int) -> pl.DataFrame:
@@ -53,21 +55,26 @@ class BlendRanker:
         if precision is not None:
             thresholds = thresholds_for(precision, self._model.calibration.precision_floors, self._mixtures)
             is_assigned = pl.col("score") >= pl.lit(pl.Series(thresholds)).gather(pl.col("document"))
-        assigned = proposals.filter(is_assigned).select("document", "rank", "category_id")
+        assigned = proposals.filter(is_assigned, ~pl.col("is_doubted")).select("document", "rank", "category_id")
         return consistent(assigned, self._model.experts.is_exclusive)
 
-    def reasons(self, top: int, keywords: int) -> Reasons:
+    def strangers(self) -> pl.Series:
+        return self._scored.proposals.filter("is_doubted")["document"].unique()
+
+    def reasons(self, top: int, most: int) -> Reasons:
         experts, (_, signals, neighbours) = self._model.experts, self._scored
         signals = signals.filter(pl.col("rank") <= top)
+        names = pl.concat([self._encoder.terms, pl.Series([f"({vote})" for vote in VOTES])])
 
         def explain(start: int, stop: int) -> Reasons:
             pairs = signals[slice(*signals["document"].search_sorted(pl.Series([start, stop], dtype=pl.Int32)))]
             proposals, documents = pairs.select("document", "rank"), pairs["document"].to_numpy()
             vectors = self._encoder.encode(self._bags.rows(start, stop))
-            added = contributions(pairs, self._weights(pairs), documents - start, vectors, self._encoder, experts)
-            added = heaviest(added, keywords)
-            found = {"keyword": self._encoder.terms.gather(added.indices), "contribution": added.data}
-            pair, examples = nearest_examples(neighbours[documents], pairs["category_id"].to_numpy(), experts)
+            weights = self._weights(pairs)
+            by_term = contributions(pairs, weights, documents - start, vectors, self._encoder, experts)
+            added = heaviest(hstack([by_term, vote_contributions(pairs, weights)], format="csr"), most)
+            found = {"keyword": names.gather(added.indices), "contribution": added.data}
+            pair, examples = nearest_examples(neighbours[documents], pairs["category_id"].to_numpy(), experts, most)
             return Reasons(
                 proposals[row_of_each_value(added)].hstack(pl.DataFrame(found)),
                 proposals[pair].with_columns(example=examples),
@@ -83,8 +90,7 @@ class BlendRanker:
         return ranks_by_score(scored.sort("document", "category_id"))
 
     def _weights(self, pairs: pl.DataFrame) -> Array:
-        mixtures = self._mixtures[pairs["document"].to_numpy()]
-        return self._model.calibration.weights(mixtures, pairs["category_id"].to_numpy())
+        return self._model.calibration.weights(pairs, self._mixtures[pairs["document"].to_numpy()])
 
     @cached_property
     def _scored(self) -> _Scored:
@@ -95,8 +101,9 @@ class BlendRanker:
             pairs, neighbours = consult(self._model.experts, self._encoder, self._bags.rows(start, stop), depth)
             pairs = pairs.with_columns(pl.col("document") + start)
             log_odds = np.einsum("ij,ij->i", features(pairs), self._weights(pairs))
-            pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds)))
-            proposals = pairs.select(*RANKED, is_likely=likeliest_set()).cast({"score": pl.Float32})
+            doubts = self._model.calibration.doubts(pairs, self._mixtures[pairs["document"].to_numpy()])
+            pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds), is_doubted=doubts > 0))
+            proposals = pairs.select(*RANKED, "is_doubted", is_likely=likeliest_set()).cast({"score": pl.Float32})
             return _Scored(proposals, pairs.filter(pl.col("rank") <= RANKS_WITH_REASONS), neighbours)
 
         proposals, signals, neighbours = zip(*in_chunks(score, self._bags.size, self._categories), strict=True)
@@ -106,8 +113,10 @@ class BlendRanker:
 def published_inputs(db: Database, version: Version, sample: Sample) -> tuple[Model, Encoder, Bags]:
     model = Model.from_arrays(version.arrays())
     terms, bags = read_bags(db, sample)
-    ids = fetch(db, _TERM_IDS, version=version.version, unknown=len(model.space.term_weights) - 1)
-    return model, Encoder(model.space, terms, ids.to_series().to_numpy()), bags
+    unknown = len(model.space.term_weights) - 1
+    ids = fetch(db, _TERM_IDS, version=version.version, unknown=unknown).to_series().to_numpy()
+    # A code that no example has is no evidence, and must not pass for it.
+    return model, Encoder(model.space, terms, ids), bags.with_codes_among(ids != unknown)
 
 
 def published_ranker(db: Database, version: Version, sample: Sample) -> BlendRanker:

@@ -4,13 +4,12 @@ from itertools import repeat
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
-from .blend import features
-from .experts import MANUAL_SIGNALS, RIDGE_SIGNALS, Experts
+from .blend import FEATURES, features
+from .experts import MANUAL_SIGNALS, RIDGE_SIGNALS, VOTES, Experts
 from .matrices import Array, Sparse, row_of_each_value, values_at, with_values
 from .space import Encoder, Vectors
-
-_EXAMPLES_SHOWN = 3
 
 
 def contributions(
@@ -23,10 +22,10 @@ def contributions(
     """
     categories = pairs["category_id"].to_numpy()
     text = vectors.text[rows]
-    pair, values = row_of_each_value(text), features(pairs)
+    pair = row_of_each_value(text)
 
     def log_odds_per_unit(signal: str, without_terms: Array) -> Array:
-        gain = np.einsum("ij,ij->i", values - features(pairs.with_columns(pl.Series(signal, without_terms))), blends)
+        gain = _gain(pairs, blends, signal, without_terms)
         amount = pairs[signal].to_numpy() - without_terms
         return np.divide(gain, amount, out=np.zeros(len(pairs)), where=amount != 0).astype(np.float32)
 
@@ -48,13 +47,27 @@ def contributions(
     return with_values(text, text.data * effects)
 
 
-def nearest_examples(neighbours: Sparse, categories: Array, experts: Experts) -> tuple[Array, Array]:
+def vote_contributions(pairs: pl.DataFrame, blends: Array) -> Sparse:
+    """Pairs by votes."""
+    return csr_array(
+        np.column_stack([_gain(pairs, blends, vote, np.zeros(len(pairs))) for vote in VOTES]), dtype=np.float32
+    )
+
+
+def _gain(pairs: pl.DataFrame, blends: Array, signal: str, silent: Array) -> Array:
+    """The log-odds that a signal adds by being what it is, rather than `silent`."""
+    places = [place for place, feature in enumerate(FEATURES) if signal in feature.value.meta.root_names()]
+    change = features(pairs, places) - features(pairs.with_columns(pl.Series(signal, silent)), places)
+    return np.einsum("ij,ij->i", change, blends[:, places])
+
+
+def nearest_examples(neighbours: Sparse, categories: Array, experts: Experts, most: int) -> tuple[Array, Array]:
     """Pairs, and for each the nearest examples that have its category, nearest first. `neighbours` has a row a pair."""
     pair = row_of_each_value(neighbours)
     found = pl.DataFrame({"pair": pair, "example": neighbours.indices, "likeness": neighbours.data})
     nearest = (
         found.filter(values_at(experts.labels, neighbours.indices, categories[pair]) > 0)
         .sort("pair", "likeness", "example", descending=[False, True, False])
-        .filter(pl.col("pair").shift(_EXAMPLES_SHOWN).ne_missing(pl.col("pair")))
+        .filter(pl.col("pair").shift(most).ne_missing(pl.col("pair")))
     )
     return nearest["pair"].to_numpy(), nearest["example"].to_numpy()

@@ -10,12 +10,12 @@ from .experts import FROM_EXAMPLES, SHARES, Experts, consult
 from .matrices import Sparse, values_at
 from .space import Encoder
 
-_NEWCOMERS = 2  # how many new categories of the usual size the blend should expect
+_NEWCOMERS = 2  # how many of the categories with no example are taken to be new, and of the usual size
 _TRIALS_PER_DOCUMENT = 10
 
 
 def rehearse(experts: Experts, encoder: Encoder, bags: Bags, truth: Sparse, span: range) -> pl.DataFrame:
-    """The signals for these examples, with is_true, age, true_categories, is_real and weight."""
+    """The signals for these examples, with is_true, age, true_categories, is_real and emphasis."""
 
     def score(start: int, stop: int) -> pl.DataFrame:
         pairs = consult(experts, encoder, bags.rows(start, stop), DEPTH).pairs
@@ -26,11 +26,13 @@ def rehearse(experts: Experts, encoder: Encoder, bags: Bags, truth: Sparse, span
             age=documents / truth.shape[0],
             true_categories=np.diff(truth.indptr)[documents],
             is_real=True,
-            weight=1.0,
         )
 
     pairs = pl.concat(in_chunks(score, len(span), truth.shape[1]))
-    return pl.concat([pairs, _as_newcomers(pairs, experts)])
+    # Before a category was added, nobody could choose it, so its past says nothing.
+    without_examples = max(np.count_nonzero(experts.is_known & (experts.examples == 0)), _NEWCOMERS)
+    emphasis = pl.when(pl.col("examples") == 0).then(1 - _NEWCOMERS / without_examples).otherwise(1.0)
+    return pl.concat([pairs.with_columns(emphasis=emphasis), _as_newcomers(pairs, experts)], how="diagonal")
 
 
 def _as_newcomers(pairs: pl.DataFrame, experts: Experts) -> pl.DataFrame:
@@ -42,10 +44,10 @@ def _as_newcomers(pairs: pl.DataFrame, experts: Experts) -> pl.DataFrame:
     is_eligible = has_text & (experts.examples > 0)
     eligible = max(int(is_eligible.sum()), 1)
     stride = -(-eligible // _TRIALS_PER_DOCUMENT)
-    ridge, strongest = pl.col("ridge"), pl.col("strongest")
+    ridge, best_ridge = pl.col("ridge"), pl.col("best_ridge")
     runner_up = ridge.top_k(2).min().clip(lower_bound=0).over("document")
     return (
-        pairs.with_columns(strongest=pl.when(ridge == strongest).then(runner_up).otherwise(strongest))
+        pairs.with_columns(best_ridge=pl.when(ridge == best_ridge).then(runner_up).otherwise(best_ridge))
         .filter(
             is_eligible[pairs["category_id"].to_numpy()], (pl.col("document") + pl.col("category_id")) % stride == 0
         )
@@ -53,6 +55,6 @@ def _as_newcomers(pairs: pl.DataFrame, experts: Experts) -> pl.DataFrame:
             pl.col(FROM_EXAMPLES) * 0,
             *(pl.lit(getattr(experts, share).min(), pl.Float32).alias(share) for share in SHARES),
             is_real=False,
-            weight=_NEWCOMERS * stride / eligible,
+            emphasis=_NEWCOMERS * stride / eligible,
         )
     )

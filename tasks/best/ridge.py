@@ -9,7 +9,7 @@ from .matrices import Array, Sparse, scale_rows
 
 _PENALTY = 1.7
 # Among hundreds of categories, a feature's weight against one is mostly an echo of its weight for another.
-_FOR, _AGAINST = 1.2, 0.8
+_POSITIVE_SCALE, _NEGATIVE_SCALE = 1.2, 0.8
 # Steps in time absorb each period's habits of classification, which its words would otherwise be blamed for.
 _ERAS = 20
 _ERA_SCALE = 0.2
@@ -52,7 +52,7 @@ class Ridge:
         )
 
         fitted = np.ascontiguousarray(solution[_ERAS:])
-        weights = fitted * np.where(fitted > 0, np.float32(_FOR), np.float32(_AGAINST))
+        weights = fitted * np.where(fitted > 0, np.float32(_POSITIVE_SCALE), np.float32(_NEGATIVE_SCALE))
         return weights, _eras(np.zeros(1))[0] @ solution[:_ERAS] + means @ fitted - means @ weights
 
     def _relevance(self, means: Array, mean_weight: float) -> Array:

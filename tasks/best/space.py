@@ -11,7 +11,7 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from .bags import Bags
-from .matrices import Array, Sparse, from_cells, inverse_lengths, scale_columns, scale_rows, unit_rows, with_values
+from .matrices import Array, Sparse, from_cells, scale_columns, scale_rows, squared_lengths, unit_rows, with_values
 
 FEATURES = 4_096  # twice as many gain nothing: rarer terms speak through associations and neighbours
 _TITLE_WEIGHT = 2
@@ -66,15 +66,22 @@ class Encoder:
         self._known_terms = len(space.term_weights)
         self._weights = space.term_weights[ids]
         whole = _matches(np.arange(len(terms)), ids, space.common_terms, len(terms))
-        pieces = scale_columns(_matches(*_pieces(terms), space.common_pieces, len(terms)), space.piece_weights)
-        self.projection: Sparse = hstack([whole, _PIECES_WEIGHT * unit_rows(pieces)], format="csr")  # terms by features
+        owners, keys = _pieces(terms)
+        pieces = _matches(owners, keys, space.common_pieces, len(terms))
+        rare_pieces = np.bincount(owners, minlength=len(terms)) - pieces.sum(axis=1)
+        pieces = scale_columns(pieces, space.piece_weights)
+        rare_squares = rare_pieces * space.piece_weights.max(initial=1) ** 2
+        shrinkage = _PIECES_WEIGHT / np.sqrt(squared_lengths(pieces) + rare_squares + 1e-9)
+        self.projection: Sparse = hstack([whole, scale_rows(pieces, shrinkage)], format="csr")  # terms by features
+        # What has no feature still counts in a document's length, or the little that is known of it would shout.
+        self._lost_squares = (1 - whole.sum(axis=1) + rare_squares * shrinkage**2).astype(np.float32)
 
     def encode(self, bags: Bags) -> Vectors:
         text = self._weighted(_TITLE_WEIGHT * bags.title + bags.body)
         if bags.codes.nnz:
             text = unit_rows(text + _CODES_WEIGHT * self._weighted(bags.codes))
         features = text @ self.projection
-        scale = inverse_lengths(features)
+        scale = 1 / np.sqrt(squared_lengths(features) + text.power(2) @ self._lost_squares + 1e-9)
         return Vectors(text, self._weighted(bags.applicants), scale_rows(features, scale), scale)
 
     def by_id(self, vectors: Sparse) -> Sparse:

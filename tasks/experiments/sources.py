@@ -12,7 +12,7 @@ _WORTH_LABELLING_FOR = 0.01  # of MAP
 def trials(plan: Plan, has_manual: bool) -> Trials:
     alone = {"the manual alone": plan.within(share=0), "the gazettes alone": plan.within(with_manual=False)}
     curve = {name: plan.within(share=share) for name, share in _SHARES.items()}
-    return (alone if has_manual else {}) | curve | {_ALL: plan}
+    return {_ALL: plan} | (alone if has_manual else {}) | curve
 
 
 def report(outcomes: dict[str, Outcome]) -> Blocks:
@@ -29,12 +29,13 @@ def report(outcomes: dict[str, Outcome]) -> Blocks:
 
 def _verdict(outcomes: dict[str, Outcome]) -> str:
     last = gain(outcomes[_ALL], over=outcomes["half"])
-    if last.mean + last.margin < _WORTH_LABELLING_FOR:
+    has_learned = outcomes[_ALL].lead().is_clearly_positive
+    if has_learned and last.mean + last.margin < _WORTH_LABELLING_FOR:
         advice = "The curve is flat, so more labels of the same kind would help little."
-    elif last.mean > last.margin:
+    elif last.is_clearly_positive:
         advice = "The curve still rises, so more labels would help."
     else:
-        advice = "The test part is too small to tell whether more labels would help."
+        advice = "There are too few examples to tell whether more labels would help."
     return f"The last doubling of the labels changed MAP by {last} points. {advice}"
 
 

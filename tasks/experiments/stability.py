@@ -5,8 +5,7 @@ import polars as pl
 
 from ..knowledge.plan import Plan
 from ..report.layout import Table
-from ..scoring.accuracy import BASELINE
-from .trial import FIGURE_HEADINGS, Blocks, Experiment, Interval, Outcome, Trials, percentages
+from .trial import FIGURE_HEADINGS, Blocks, Experiment, Outcome, Trials, percentages
 
 _MOST_TESTS = 200_000
 _PERIODS = 5
@@ -26,18 +25,16 @@ def report(outcomes: dict[str, Outcome]) -> Blocks:
         *(_row(f"its period {number}", large, documents) for number, documents in enumerate(periods, 1)),
     ]
     headings = ["Tested on", "Learned", "Tested", "From", "To", *FIGURE_HEADINGS, "Over the baseline"]
-    return [
-        Table(headings, rows),
-        "The last column is in points of MAP, with its 95% interval. Every period is classified by the same knowledge, "
-        "so a fall from the first to the last is the cost of not rebuilding.",
-    ]
+    ageing = "Every period is classified by the same knowledge, so a fall from the first to the last is its ageing."
+    undated = "Some of these documents have no date, so the periods may not follow each other in time."
+    meaning = undated if large.scores["dated"].has_nulls() else ageing
+    return [Table(headings, rows), f"The last column is in points of MAP, with its 95% interval. {meaning}"]
 
 
 def _row(name: str, outcome: Outcome, documents: slice | np.ndarray) -> list[object]:
-    scores, baseline = outcome.scores[documents], outcome.documents[BASELINE][documents]
+    scores = outcome.scores[documents]
     dates = scores.select(first=pl.col("dated").min(), last=pl.col("dated").max()).row(0)
-    lead = Interval.of(scores["MAP"] - baseline["MAP"])
-    return [name, f"{outcome.learned:,}", f"{len(scores):,}", *dates, *percentages(scores), lead]
+    return [name, f"{outcome.learned:,}", f"{len(scores):,}", *dates, *percentages(scores), outcome.lead(documents)]
 
 
 STABILITY = Experiment("Does the accuracy hold on a large test set?", trials, report)

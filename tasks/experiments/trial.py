@@ -1,9 +1,10 @@
 """One evaluation, kept document by document so that two can be compared."""
 
 from collections.abc import Callable
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from ..knowledge.build import Build
@@ -11,10 +12,29 @@ from ..knowledge.plan import Plan
 from ..lake.run import Run
 from ..lake.views import fetch
 from ..report.layout import Table
-from ..scoring.accuracy import Assessment, by_document
+from ..scoring.accuracy import BASELINE, Assessment, by_document
 from ..scoring.ranking import DEPTH
 
 FIGURE_HEADINGS = ("Acc@1", "Acc@3", "Acc@10", "MAP")
+
+
+class Interval(NamedTuple):
+    """Of a mean, at 95%."""
+
+    mean: float
+    margin: float
+
+    @classmethod
+    def of(cls, values: pl.Series) -> "Interval":
+        figures = values.to_numpy()
+        return cls(figures.mean(), 1.96 * figures.std() / sqrt(len(figures) - 1) if len(figures) > 1 else inf)
+
+    @property
+    def is_clearly_positive(self) -> bool:
+        return self.mean > self.margin
+
+    def __str__(self) -> str:
+        return f"{100 * self.mean:+.1f} ± {100 * self.margin:.1f}"
 
 
 class Outcome(NamedTuple):
@@ -26,6 +46,10 @@ class Outcome(NamedTuple):
     def scores(self) -> pl.DataFrame:
         """The method's, which come before the baseline's."""
         return next(iter(self.documents.values()))
+
+    def lead(self, documents: slice | np.ndarray = slice(None)) -> Interval:
+        """In MAP, over the baseline."""
+        return Interval.of((self.scores["MAP"] - self.documents[BASELINE]["MAP"])[documents])
 
 
 Trials = dict[str, Plan]  # by name
@@ -54,21 +78,6 @@ def run_trial(run: Run, plan: Plan) -> Outcome:
 
 def percentages(scores: pl.DataFrame) -> list[str]:
     return [f"{mean:.1%}" for mean in scores.select(pl.col(FIGURE_HEADINGS).mean()).row(0)]
-
-
-class Interval(NamedTuple):
-    """Of a mean, at 95%."""
-
-    mean: float
-    margin: float
-
-    @classmethod
-    def of(cls, values: pl.Series) -> "Interval":
-        figures = values.to_numpy()
-        return cls(figures.mean(), 1.96 * figures.std() / sqrt(max(len(figures) - 1, 1)))
-
-    def __str__(self) -> str:
-        return f"{100 * self.mean:+.1f} ± {100 * self.margin:.1f}"
 
 
 def gain(outcome: Outcome, over: Outcome) -> Interval:

@@ -29,7 +29,9 @@ class Build:
                 if corpus.without_text
                 else "no ingested document has a label in it"
             )
-            raise BunruiError(f"There is nothing to learn {plan.scheme} from: {lack}, and it has no manual.")
+            raise BunruiError(
+                f"There is nothing to learn {plan.scheme} from: {lack}, and no manual lists a live category."
+            )
         self._method = method_named(plan.method)
         self._learner = self._method.learner(corpus, plan.fixed_settings)
 

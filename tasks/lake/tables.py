@@ -145,6 +145,7 @@ TABLES = {
         category=TEXT,
         score="double",
         assign="boolean",
+        needs_review="boolean",
         note=TEXT,
     ),
     "accuracy": _table(

@@ -41,9 +41,12 @@ class KnowledgeRanker:
     def assigned(self, precision: float | None) -> pl.DataFrame:
         return self._scorer.assigned(precision)
 
-    def reasons(self, top: int, keywords: int) -> Reasons:
+    def strangers(self) -> pl.Series:
+        return pl.Series(dtype=pl.Int32)
+
+    def reasons(self, top: int, most: int) -> Reasons:
         """The method keeps no examples to point to."""
         self._db.register("ranked", self.rank("detailed", top))
         shares = "from relevant_knowledge join vocabulary using (keyword_id) where level = 'detailed'"
-        found = fetch(self._db, over(model("paper/reasons"), shares=shares), most=keywords)
+        found = fetch(self._db, over(model("paper/reasons"), shares=shares), most=most)
         return Reasons(found, pl.DataFrame(schema=dict.fromkeys(("document", "rank", "example"), pl.Int32)))

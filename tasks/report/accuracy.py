@@ -38,7 +38,7 @@ def _reliability_blocks(accuracy: pl.DataFrame) -> list[str | Table]:
     )
     rows = [
         [
-            f"--precision {n / 100:g}" if n else "the likeliest set",
+            f"--precision {n / 1000:g}" if n else "the likeliest set",
             *("" if value is None else f"{value:.1%}" for value in values),
         ]
         for n, *values in assignments.rows()

@@ -40,10 +40,12 @@ def record_classification(
 
     documents = counted(predictions["doc_id"].n_unique(), "document")
     report = Report(f"{version.scheme}: {documents} classified with version {version.version}", [])
-    for note, number in predictions["note"].drop_nulls().value_counts().sort("note").rows():
-        report.blocks.append(f"Listed with no category ({note}): {counted(number, 'document')}.")
-    if request.precision:
-        report.blocks.append(_automatic(predictions, request.precision))
+    by_document = predictions.unique("doc_id", keep="first")
+    noted = by_document.drop_nulls("note").group_by("note", is_ranked=pl.col("rank").is_not_null()).len()
+    for note, is_ranked, number in noted.sort("note").rows():
+        what = "Ranked with doubt" if is_ranked else "Listed with no category"
+        report.blocks.append(f"{what} ({note}): {counted(number, 'document')}.")
+    report.blocks.append(_assigned(by_document["needs_review"], request.precision))
     report.blocks += reject_blocks(imports) + _score_blocks(score)
     if written:
         report.blocks.append(f"Results: {written}")
@@ -51,16 +53,17 @@ def record_classification(
     return Classification(results, score.accuracy, written, report)
 
 
-def _automatic(predictions: pl.DataFrame, precision: float) -> str:
-    needs_review = predictions.unique("doc_id")["needs_review"]
+def _assigned(needs_review: pl.Series, precision: float | None) -> str:
     for_review = int(needs_review.sum())
-    if automatic := len(needs_review) - for_review:
-        assigned = f"Assigned at a precision of {precision:g}: {counted(automatic, 'document')}"
-        return f"{assigned} ({automatic / len(needs_review):.0%}). Marked needs_review: {for_review:,}."
-    return (
-        f"Nothing is assigned, and every document is marked needs_review: a precision of {precision:g} takes "
-        "surer proposals, or more labelled documents to prove it on."
-    )
+    automatic = len(needs_review) - for_review
+    if precision and not automatic:
+        return (
+            f"Nothing is assigned, and every document is marked needs_review: a precision of {precision:g} takes "
+            "surer proposals, or more labelled documents to prove it on."
+        )
+    how = f"Assigned at a precision of {precision:g}" if precision else "Assigned"
+    share = automatic / len(needs_review)
+    return f"{how}: {counted(automatic, 'document')} ({share:.0%}). Marked needs_review: {for_review:,}."
 
 
 def _score_blocks(score: BatchScore) -> list[str | Table]:

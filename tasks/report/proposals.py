@@ -32,7 +32,7 @@ def proposals_by_document(results: pl.DataFrame) -> list[Report]:
 
 def _proposals(proposals: pl.DataFrame) -> list[str | Table]:
     first = proposals.row(0, named=True)
-    if first["note"]:
+    if first["rank"] is None:
         return [f"No category: {first['note']}."]
     columns = proposals.select("rank", "category", "score", "assign", "category_title", "keywords")
     rows = [
@@ -41,6 +41,6 @@ def _proposals(proposals: pl.DataFrame) -> list[str | Table]:
     ]
     blocks: list[str | Table] = [Table(["Rank", "Category", "Score", "Assign", "Name", "Because of"], rows)]
     if first["needs_review"]:
-        blocks.append("None is sure enough to assign.")
+        blocks.append(f"Nothing is assigned: {first['note'] or 'no proposal is proven sure enough'}.")
     grounds = [[*cells] for cells in proposals.filter(pl.col("assign") | (pl.col("rank") == 1)).select(_GROUNDS).rows()]
     return [*blocks, Table(["Category", "Nearest labelled documents", "Passage"], grounds)]

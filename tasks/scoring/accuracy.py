@@ -45,7 +45,7 @@ def with_reliability(db: Database, assessment: Assessment, ranking: Ranking, pre
     ]
     for precision in (None, *precisions):
         figures = _against(db, model("assignment_accuracy"), ranking.assigned(precision), truth)
-        found.append(figures.with_columns(n=pl.lit(precision and round(100 * precision), pl.Int32)))
+        found.append(figures.with_columns(n=pl.lit(precision and round(1000 * precision), pl.Int32)))
     rows = pl.concat(figures.unpivot(index="n", variable_name="metric") for figures in found).with_columns(
         level=pl.lit("detailed"), ranker=pl.lit(method), documents=truth["document"].n_unique()
     )

@@ -48,7 +48,7 @@ class Batch:
                 f"The number {number!r} stands for different texts, in {first} and {second}. "
                 "Give them different numbers, or classify the files one at a time."
             )
-        documents = fetch(db, f"select doc_id, {', '.join(DOCUMENT_COLUMNS)} from batch")
+        documents = fetch(db, f"select {', '.join(DOCUMENT_COLUMNS)} from batch")
         if documents.is_empty():
             raise BunruiError("The batch has no text to classify: it only labels documents by their numbers.")
         self._documents = documents.select("doc_id", "title", document=pl.int_range(pl.len(), dtype=pl.Int32))

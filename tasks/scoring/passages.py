@@ -36,7 +36,8 @@ def _passages(texts: pl.DataFrame) -> pl.DataFrame:
     """Sentences, with the long ones cut at commas."""
     fields = [pl.col(name).list.join("\n") if name == "claims" else pl.col(name) for name in TEXT_FIELDS]
     # A wrapped line goes on, and a heading is no part of a sentence.
-    text = pl.concat_str(fields, separator="。", ignore_nulls=True).str.replace_all(r"【[^】]*】|\.\s", "。")
+    text = pl.concat_str(fields, separator="。", ignore_nulls=True).str.replace_all("【[^】]*】", "。")
+    text = text.str.replace_all(r"\.\s+([A-Z])", "。$1").str.replace_all(r"([!-~])\s*\n\s*([!-~])", "$1 $2")  # English
     clauses = (
         texts.select(passage=text.str.replace_all(r"\s*\n\s*", "").str.extract_all("[^。]+"))
         .with_columns(document=pl.int_range(pl.len(), dtype=pl.Int32))

@@ -15,15 +15,17 @@ from .sample import SAMPLE_COLUMNS, sample_of
 USUAL_PROPOSALS = 5
 MOST_PROPOSALS = 1_000
 KEYWORDS_PER_REASON = 5
-DOCUMENT_COLUMNS = (*SAMPLE_COLUMNS, *TEXT_FIELDS)  # what a Proposer needs of `documents`
+SIMILAR_PER_REASON = 3
+DOCUMENT_COLUMNS = ("doc_id", *SAMPLE_COLUMNS, *TEXT_FIELDS)  # what a Proposer needs of `documents`
 
 NO_TEXT = "no usable text"
 NO_MATCH = "none of its keywords is in the knowledge"
+STRANGER = "it is unlike the labelled documents"
 
 _PROPOSAL = ["document", "rank"]
 _WITH_TEXT = "select document from sampled join stored_texts using (text_id) where keywords > 0"
 _EXAMPLES = """
-    select example, doc_id from stored_learned semi join nearest using (example) where version = $version
+    select example, doc_id as similar from stored_learned semi join nearest using (example) where version = $version
 """
 
 
@@ -62,8 +64,12 @@ class Proposer:
         names = self.catalogue.filter(level="detailed").select("category_id", "category", category_title="title")
 
         with_text = fetch(self._db.register("sampled", self._sample), _WITH_TEXT)["document"]
-        why_not = (
-            pl.when(pl.col("document").is_in(with_text.implode())).then(pl.lit(NO_MATCH)).otherwise(pl.lit(NO_TEXT))
+        why_not = pl.when(_is_among(with_text)).then(pl.lit(NO_MATCH)).otherwise(pl.lit(NO_TEXT))
+        note = (
+            pl.when(pl.col("rank").is_null())
+            .then(why_not)
+            .when(_is_among(self.ranker.strangers()))
+            .then(pl.lit(STRANGER))
         )
         return (
             self._sample.select("document")
@@ -75,28 +81,31 @@ class Proposer:
                 "category",
                 pl.col("score").cast(pl.Float64).round_sig_figs(6),
                 pl.col("assign").fill_null(False),
-                (~pl.col("document").is_in(assigned["document"].implode())).alias("needs_review"),
+                (~_is_among(assigned["document"])).alias("needs_review"),
                 *("category_title", "keywords", "passage", "similar"),
-                note=pl.when(pl.col("rank").is_null()).then(why_not),
+                note=note,
             )
         )
 
     def _reasons(self, top: int) -> pl.DataFrame:
         keywords, nearest = self.ranker.reasons(top, KEYWORDS_PER_REASON)
-        keywords = keywords.filter(pl.col("contribution") >= 0.005).sort(
-            "contribution", "keyword", descending=[True, False]
-        )
-        spelled = pl.format("{} +{}", "keyword", pl.col("contribution").round(2).cast(pl.Decimal(scale=2)))
+        amount = pl.col("contribution").round(2).cast(pl.Decimal(scale=2))
+        keywords = keywords.filter(amount > 0).sort("contribution", "keyword", descending=[True, False])
+        spelled = keywords.group_by(_PROPOSAL).agg(keywords=pl.format("{} +{}", "keyword", amount).str.join(", "))
+        with_passages = spelled.join(find_passages(self._documents, keywords), on=_PROPOSAL, how="left")
+        return with_passages.join(self._similar(nearest), on=_PROPOSAL, how="full", coalesce=True)
+
+    def _similar(self, nearest: pl.DataFrame) -> pl.DataFrame:
         examples = fetch(self._db.register("nearest", nearest), _EXAMPLES, version=self._version.version)
-        similar = nearest.join(examples, on="example", maintain_order="left")
+        itself = self._documents["doc_id"].gather(nearest["document"])
         return (
-            keywords.group_by(_PROPOSAL)
-            .agg(keywords=spelled.str.join(", "))
-            .join(find_passages(self._documents, keywords), on=_PROPOSAL, how="left")
-            .join(
-                similar.group_by(_PROPOSAL).agg(similar=pl.col("doc_id").str.join(", ")),
-                on=_PROPOSAL,
-                how="full",
-                coalesce=True,
-            )
+            nearest.with_columns(itself=itself)
+            .join(examples, on="example", maintain_order="left")
+            .filter(pl.col("similar") != pl.col("itself"))
+            .group_by(_PROPOSAL)
+            .agg(pl.col("similar").head(SIMILAR_PER_REASON).str.join(", "))
         )
+
+
+def _is_among(documents: pl.Series) -> pl.Expr:
+    return pl.col("document").is_in(documents.implode())

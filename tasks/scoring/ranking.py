@@ -34,8 +34,12 @@ class Reasons(NamedTuple):
 class Ranker(Ranking, Protocol):
     """A published version's ranking."""
 
-    def reasons(self, top: int, keywords: int) -> Reasons:
-        """For the detailed proposals down to `top`, with at most so many keywords each."""
+    def strangers(self) -> pl.Series:
+        """The documents that are unlike the examples."""
+        ...
+
+    def reasons(self, top: int, most: int) -> Reasons:
+        """For the detailed proposals down to `top`, with at most so many keywords and examples each."""
         ...
 
 

@@ -1,0 +1,42 @@
+"""Logistic regression with a prior and lower bounds, which the usual libraries do not offer together."""
+
+import numpy as np
+
+from .matrices import Array
+
+_MOST_STEPS = 50
+_SETTLED = 0.01  # a fall in the loss, in nats
+
+
+def probability(log_odds: Array) -> Array:
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def fit_logistic(values: Array, truth: Array, emphasis: Array, prior: Array, strength: float, lowest: Array) -> Array:
+    """By Newton's method. The weights are pulled towards `prior`, and none falls below its `lowest`."""
+    from scipy.optimize import lsq_linear  # slow to import, and classifying does not need it
+
+    emphasis = emphasis / emphasis.mean()
+    rough = values.astype(np.float32)  # enough for the curvature, which only steers
+
+    def loss_and_chances(weights: Array) -> tuple[float, Array]:
+        log_odds, drift = values @ weights, weights - prior
+        softplus = np.logaddexp(0, log_odds)
+        return float(emphasis @ (softplus - truth * log_odds) + strength / 2 * drift @ drift), np.exp(
+            log_odds - softplus
+        )
+
+    weights = prior
+    loss, chances = loss_and_chances(weights)
+    for _ in range(_MOST_STEPS):
+        slope = (emphasis * (chances - truth)) @ values + strength * (weights - prior)
+        scaled = rough * np.sqrt(emphasis * chances * (1 - chances)).astype(np.float32)[:, None]
+        curvatures, axes = np.linalg.eigh((scaled.T @ scaled).astype(float))
+        root = np.sqrt(np.maximum(curvatures, 0) + strength)
+        step = lsq_linear((axes * root).T, -(slope @ axes) / root, (lowest - weights, np.inf), "bvls").x
+        while (tried := loss_and_chances(weights + step))[0] > loss + _SETTLED:
+            step /= 2
+        weights, fall, (loss, chances) = weights + step, loss - tried[0], tried
+        if fall < _SETTLED:
+            break
+    return weights
