@@ -16,7 +16,7 @@ from .guises import Guise, stand_ins, usual_amounts
 from .logistic import probability
 from .matrices import Array
 
-# A stranger is less familiar than nearly all held-out documents were. Outside these bounds, the lake makes no difference.
+# A stranger is less familiar than nearly all held-out documents were, within bounds that hold for any lake.
 _STRANGE_SHARE = 0.03
 _NEVER_FAMILIAR, _ALWAYS_FAMILIAR = 0.03, 0.15
 _DOUBT = 4  # the log-odds that a stranger loses for each unit of log familiarity that it falls short

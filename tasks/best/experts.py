@@ -24,7 +24,7 @@ _BY_MANUAL = 50
 
 
 class Experts(NamedTuple):
-    ridge: Array  # features by targets, which are the categories, branches and upper categories that have examples
+    ridge: Array  # features by targets: a blank one, then the categories, branches and upper categories with examples
     intercepts: Array
     ridge_columns: Array  # 3 by categories: the target of each, of its branch and of its upper category
     association: Sparse  # terms by categories, from the examples
@@ -63,11 +63,7 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     applicant = _applicant_vote(encoder.by_id(vectors.applicants) @ experts.postings, likeness, experts)
 
     # Each kind of evidence nominates its own, since the blend is not known yet.
-    used = np.flatnonzero(experts.examples)
-    ridge = regression.take(experts.ridge_columns[0, used], axis=1)
-    rough = ridge + 0.3 * ((vote + applicant)[:, used].toarray() + experts.recent_share[used])
-    is_nominated = np.zeros(association.shape, bool)
-    np.put_along_axis(is_nominated, used[_largest(rough, depth)], True, axis=1)
+    is_nominated = _from_regression(regression, vote + applicant, experts, depth)
     is_nominated[heaviest(association, _BY_ASSOCIATION).nonzero()] = True
     is_nominated[_from_manual(scopes, matches, regression, experts).nonzero()] = True
     is_nominated[~_is_recognised(bags, text, vectors)] = False
@@ -82,18 +78,11 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
         **{name: matrix.toarray()[documents, categories] for name, matrix in sparse.items()},
         **{name: getattr(experts, name)[categories] for name in _BY_CATEGORY},
         # What the document has at best, for any category.
-        "best_ridge": ridge.max(axis=1, initial=0)[documents],
-        "best_scope": scopes.max(axis=1).toarray()[documents],
+        "best_ridge": regression[:, : experts.ridge_columns[0].max() + 1].max(axis=1)[documents],
+        "best_scope": matches[:, first : last + 1].max(axis=1)[documents],
         "familiarity": voters.sum(axis=1)[documents] / _VOTERS,
     }
     return Signals(pl.DataFrame(pairs), neighbours)
-
-
-def _largest(scores: Array, most: int) -> Array:
-    """The columns of each row's largest scores, in no order."""
-    if scores.shape[1] <= most:
-        return np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
-    return scores.argpartition(-most, axis=1)[:, -most:]
 
 
 def _vote(voters: Sparse, experts: Experts) -> Sparse:
@@ -105,6 +94,19 @@ def _applicant_vote(by_name: Sparse, by_text: Sparse, experts: Experts) -> Spars
     """The applicant's earlier filings vote, and those with a like text loudest."""
     voters = heaviest(by_name.multiply(by_text) + 0.05 * by_name, _APPLICANT_VOTERS)
     return _vote(scale_columns(voters.power(2), experts.example_weights), experts)
+
+
+def _from_regression(regression: Array, votes: Sparse, experts: Experts, most: int) -> Array:
+    """Documents by categories: true for the best of those that have examples."""
+    used = np.flatnonzero(experts.examples)
+    is_nominated = np.zeros(votes.shape, bool)
+    if len(used) <= most:
+        is_nominated[:, used] = True
+        return is_nominated
+    rough = regression.take(experts.ridge_columns[0, used], axis=1)
+    rough += 0.3 * (votes[:, used].toarray() + experts.recent_share[used])
+    np.put_along_axis(is_nominated, used[rough.argpartition(-most, axis=1)[:, -most:]], True, axis=1)
+    return is_nominated
 
 
 def _from_manual(scope: Sparse, matches: Array, regression: Array, experts: Experts) -> Sparse:

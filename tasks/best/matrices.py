@@ -60,10 +60,12 @@ def heaviest(matrix: Sparse, most: int, by: Array | None = None) -> Sparse:
 
 
 def values_at(matrix: Sparse, rows: Array, columns: Array) -> Array:
-    """By bisection. SciPy's own indexing would read each row from its start."""
-    distinct, places = np.unique(rows, return_inverse=True)
-    part, width = matrix[distinct].sorted_indices(), np.int64(matrix.shape[1])
-    cells = np.append(row_of_each_value(part) * width + part.indices, np.iinfo(np.int64).max)
-    wanted = places * width + columns
-    found = np.searchsorted(cells, wanted)
-    return np.append(part.data, np.float32(0))[found] * (cells[found] == wanted)
+    """By bisecting all the rows at once, whose columns must be in order. SciPy would read each from its start."""
+    if not matrix.nnz:
+        return np.zeros(len(rows), np.float32)
+    places, ends = matrix.indptr[rows], matrix.indptr[rows + 1]
+    for bit in reversed(range(int((ends - places).max(initial=0)).bit_length())):
+        ahead = places + (1 << bit)
+        places = np.where((ahead < ends) & (matrix.indices.take(ahead, mode="clip") <= columns), ahead, places)
+    is_there = (places < ends) & (matrix.indices.take(places, mode="clip") == columns)
+    return matrix.data.take(places, mode="clip") * is_there

@@ -46,11 +46,10 @@ def _as_newcomers(pairs: pl.DataFrame, experts: Experts) -> pl.DataFrame:
     stride = -(-eligible // _TRIALS_PER_DOCUMENT)
     ridge, best_ridge = pl.col("ridge"), pl.col("best_ridge")
     runner_up = ridge.top_k(2).min().clip(lower_bound=0).over("document")
+    is_drawn = (pl.col("document") + pl.col("category_id")) % stride == 0
     return (
         pairs.with_columns(best_ridge=pl.when(ridge == best_ridge).then(runner_up).otherwise(best_ridge))
-        .filter(
-            is_eligible[pairs["category_id"].to_numpy()], (pl.col("document") + pl.col("category_id")) % stride == 0
-        )
+        .filter(is_eligible[pairs["category_id"].to_numpy()], is_drawn)
         .with_columns(
             pl.col(FROM_EXAMPLES) * 0,
             *(pl.lit(getattr(experts, share).min(), pl.Float32).alias(share) for share in SHARES),
