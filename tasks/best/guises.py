@@ -53,7 +53,7 @@ def mixtures(bags: Bags, usual: Array) -> Array:
     shares = [np.interp(np.log1p(text), np.log1p(usual[0]), [0, 1])]
     shares += [np.interp(amounts, span, [0, 1]) for amounts, span in zip(others, usual[1:], strict=True)]
     has = np.column_stack(shares)[:, None]
-    return np.where(GUISES, has, 1 - has).prod(axis=2)
+    return np.where(np.array(GUISES), has, 1 - has).prod(axis=2)
 
 
 def _amounts(bags: Bags) -> list[Array]:
