@@ -1,11 +1,11 @@
 -- Grain: one row per application that is learned from, numbered from the newest. Undated ones are the oldest.
--- A home-made number says nothing of age, and may follow the categories, so among equals those are shuffled.
+-- Numbers may follow the categories of a sorted sheet, so those of one date are shuffled.
 -- The newest $test_share tests, and a quarter of the rest validates. Past the limits, more would only add time.
 -- Of those that do not test, an even $share is kept.
 with by_age as (
     select
         * exclude (has_text),
-        row_number() over (order by dated desc nulls last, if(is_official, doc_id, md5(doc_id)) desc) - 1 as place,
+        row_number() over (order by dated desc nulls last, md5(doc_id) asc) - 1 as place,
         if(count(*) over () < $fewest_to_split, 0, least(floor(count(*) over () * $test_share), $most_tests)) as tests
     from applications
     where has_text

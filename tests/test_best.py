@@ -114,7 +114,7 @@ def test_a_category_with_no_example_is_proposed_from_the_manual(bunrui, lake, ex
 
 
 def test_a_code_that_has_fallen_out_of_use_fades(lake):
-    history = [row(serial, code) for serial, code in enumerate([*SUBJECTS] * 25, 1)]
+    history = [row(30 * month, code) for month, code in enumerate([*SUBJECTS] * 25, 1)]
     revised = [
         cells | {"FI": "G06F17/30"} if n < 75 and cells["FI"] == "G06F16/33" else cells
         for n, cells in enumerate(history)
@@ -179,10 +179,26 @@ def test_a_category_that_alone_is_new_and_described_is_assigned(bunrui, lake):
     bunrui("manual", "own", write_table("manual.csv", [{"分類": "吸着", "説明": "真空パッドで負圧により吸引する"}]))
     bunrui("rebuild")
     assert suggest("真空パッドで吸着する装置").proposals.select("category", "assign").row(0) == ("吸着", True)
+    assert not suggest("真空パッドで吸着する装置", precision=0.5).proposals[0, "assign"]
+    assert suggest(INVENTED[300]["要約"] + "負圧。").proposals.filter(category="吸着")["score"].item() < 0.2
+
+
+@pytest.mark.parametrize(("each", "dated"), [(2, False), (6, False), (25, True)])
+def test_a_small_sheet_sorted_by_category_teaches_them_all(lake, each, dated):
+    undated = {} if dated else {"公知日": ""}
+    sheet = [row(n, code, **undated) for n, code in enumerate(np.repeat([*SUBJECTS], each).tolist(), 1)]
+    ingest([write_table("sheet.csv", sheet)])
+    rebuild()
+    results = classify([write_table("batch.csv", [row(n, code) for n, code in enumerate(SUBJECTS, 200)])]).results
+    assert results.filter("assign")["category"].to_list() == [*SUBJECTS]
 
 
 def test_one_text_under_two_home_made_numbers_is_one_example(lake):
-    twice = [cells | {"文献番号": f"{sheet}-{n}"} for n, cells in enumerate(INVENTED[:20]) for sheet in "甲乙"]
+    twice = [
+        cells | {"文献番号": f"{sheet}-{n}", "技術分野": "本発明は、甲板、乙種、丙酸、丁字に関する。"}
+        for n, cells in enumerate(INVENTED[:20])
+        for sheet in "甲乙"
+    ]
     ingest([write_table("sheet.csv", twice)])
     assert "from 20 applications" in str(rebuild()[0].report)
 

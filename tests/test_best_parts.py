@@ -146,6 +146,6 @@ def test_logistic_regression_finds_the_true_weights_within_their_bounds(seed):
     random = np.random.default_rng(seed)
     values = random.normal(size=(5_000, 3))
     truth = random.random(5_000) < probability(values @ [2, -1, -0.3])
-    weights = fit_logistic(values, truth, np.ones(5_000), np.full(3, 5.0), 0.1, np.array([0, -np.inf, 0]))
+    weights = fit_logistic(values, truth, np.ones(5_000), np.full(3, 5.0), 0.1, (np.array([0, -np.inf, 0]), np.inf))
     assert weights == pytest.approx([2, -1, 0], abs=0.25)
     assert weights[2] == pytest.approx(0)

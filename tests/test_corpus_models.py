@@ -46,11 +46,11 @@ def test_a_category_of_one_publication_outweighs_none_of_these_on_another(stored
     assert stored(query, **tables) == [("a", ["x"]), ("b", ["対象外"])]
 
 
-def parts(dates, is_official=True, **changes):
+def parts(dates, **changes):
     limits = {"fewest_to_split": 10, "most_tests": 100, "most_validations": 100, "share": 1, "test_share": 0.2}
-    applications = [(f"{n:02}", dated, is_official, True) for n, dated in enumerate(dates)]
-    columns = "doc_id text, dated date, is_official bool, has_text bool"
-    rows = run_model("examples", limits | changes, applications=(columns, [*applications, ("x", None, True, False)]))
+    applications = [(f"{n:02}", dated, True) for n, dated in enumerate(dates)]
+    columns = "doc_id text, dated date, has_text bool"
+    rows = run_model("examples", limits | changes, applications=(columns, [*applications, ("x", None, False)]))
     return "".join({"train": ".", "validation": "v", "test": "T"}[row[-1]] for row in sorted(rows))
 
 
@@ -68,9 +68,8 @@ def test_thinning_the_examples_leaves_the_test_part_whole():
     assert parts(days, share=0) == "TTTT"
 
 
-def test_undated_home_made_numbers_are_not_split_in_their_own_order():
-    assert parts([None] * 20).endswith("vvvvTTTT")
-    assert "TTTT" not in parts([None] * 20, is_official=False)
+def test_examples_of_one_date_are_not_split_in_the_order_of_their_numbers():
+    assert "TTTT" not in parts([None] * 20) + parts([date(2020, 1, 1)] * 20)
 
 
 def test_catalogue_numbers_and_links_the_levels_and_has_nothing_retired():

@@ -23,7 +23,7 @@ _rarity = 1 / (pl.col("examples") + 1).sqrt()
 # A fall is a code going out of use, but a sudden rise is more often one applicant's batch of filings.
 _trend = ((pl.col("latest_share") + 0.003) / (pl.col("overall_share") + 0.003)).log()
 # How large a match is depends on how wordy the manual is. How near it comes to the document's best does not.
-_relative_scope = pl.col("scope_match") / (pl.col("best_scope") + 0.02)
+_relative_scope = pl.col("scope_match") / pl.col("best_scope")
 
 
 def _log_like(signal: pl.Expr) -> pl.Expr:
@@ -33,7 +33,7 @@ def _log_like(signal: pl.Expr) -> pl.Expr:
 
 # No feature reads two of the signals that reasons name, which is what lets those split the log-odds exactly.
 FEATURES = (
-    Feature("base", -0.5, pl.repeat(INTERCEPT_SCALE, pl.len())),
+    Feature("base", -0.33, pl.repeat(INTERCEPT_SCALE, pl.len())),
     Feature("base", 0.3, _share.log()),
     Feature("base", -1, _rarity),
     Feature("base", 0, pl.col("examples").log1p() / 2),
@@ -43,8 +43,8 @@ FEATURES = (
     Feature("manual", 0.6, 3 * pl.col("scope_match").sqrt() * _rarity),
     Feature("manual", 0.6, 3 * _relative_scope**2),
     Feature("manual", 0.6, 2 * _relative_scope * _rarity),
-    Feature("manual", 0.3, 10 * pl.col("branch_match") * _rarity),
-    Feature("manual", 0.4, 15 * pl.col("upper_match") * _rarity),
+    Feature("manual", 0.3, 10 * pl.col("branch_match") * _rarity**2),
+    Feature("manual", 0.4, 15 * pl.col("upper_match") * _rarity**2),
     Feature("recency", -0.3, _trend.clip(lower_bound=0)),
     Feature("recency", 0.6, _trend.clip(upper_bound=0)),
     Feature("regression", 0.6, 3 * _ridge),
@@ -65,7 +65,8 @@ FEATURES = (
 )
 _PRIOR_STRENGTH = 25
 _CALIBRATION_STRENGTH = 1
-_FLATTEST_SLOPE = 0.1  # a handful of documents must not turn the ranking over
+# A handful of documents must neither turn the ranking over, nor make every hint a certainty for being all right.
+_SLOPES = 0.1, 1.5
 # As shares of all the examples.
 _BLEND_HALF_LIFE = 0.3
 _CALIBRATION_HALF_LIFE = 0.15
@@ -88,13 +89,15 @@ def fit_blend(held_out: pl.DataFrame, without: Collection[str]) -> Array:
     by_document = 0.5 ** (ages / _BLEND_HALF_LIFE) * held_out["true_categories"].to_numpy() ** -0.75
     # Matching the manual never counts against a category, whatever a few examples suggest.
     lowest = np.array([0 if feature.part == "manual" else -np.inf for feature in FEATURES])
-    weights = fit_logistic(values, truth, emphasis * by_document, prior, _PRIOR_STRENGTH, lowest)
+    weights = fit_logistic(values, truth, emphasis * by_document, prior, _PRIOR_STRENGTH, (lowest, np.inf))
 
     # That emphasis, and the prior, skew the probabilities. A slope and an intercept put them right.
     blended = np.column_stack([values @ weights, values[:, 0]])
     recency = 0.5 ** (ages / _CALIBRATION_HALF_LIFE)
-    unchanged, lowest = np.array([1.0, 0]), np.array([_FLATTEST_SLOPE, -np.inf])
-    slope, intercept = fit_logistic(blended, truth, emphasis * recency, unchanged, _CALIBRATION_STRENGTH, lowest)
+    unchanged, (lowest, highest) = np.array([1.0, 0]), np.column_stack([_SLOPES, (-np.inf, np.inf)])
+    slope, intercept = fit_logistic(
+        blended, truth, emphasis * recency, unchanged, _CALIBRATION_STRENGTH, (lowest, highest)
+    )
     weights = slope * weights
     weights[0] += intercept
     return weights

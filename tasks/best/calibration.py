@@ -20,6 +20,7 @@ from .matrices import Array
 _STRANGE_SHARE = 0.03
 _NEVER_FAMILIAR, _ALWAYS_FAMILIAR = 0.03, 0.15
 _DOUBT = 4  # the log-odds that a stranger loses for each unit of log familiarity that it falls short
+_MOST_DOUBT = 6
 
 
 class Calibration(NamedTuple):
@@ -32,9 +33,9 @@ class Calibration(NamedTuple):
     usual_amounts: Array
 
     def doubts(self, pairs: pl.DataFrame, mixtures: Array) -> Array:
-        """In log-odds. The examples say little about a stranger, but the manual says as much as ever."""
+        """In log-odds. A category with no example rests on the manual, which a stranger may well be about."""
         shortfall = np.log((mixtures @ self.least_familiarity + 0.01) / (pairs["familiarity"].to_numpy() + 0.01))
-        return _DOUBT * np.maximum(shortfall, 0) * (pairs["examples"].to_numpy() > 0)
+        return np.clip(_DOUBT * shortfall, 0, _MOST_DOUBT) * np.where(pairs["examples"].to_numpy() > 0, 1, 0.5)
 
     def weights(self, pairs: pl.DataFrame, mixtures: Array) -> Array:
         """Pairs by features, given a mixture for each pair."""

@@ -69,6 +69,8 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     is_nominated[~_is_recognised(bags, text, vectors)] = False
     documents, categories = np.divmod(np.flatnonzero(is_nominated), is_nominated.shape[1])
 
+    # Being the best match says little among few categories, so a match is compared with this much more.
+    chance_match = np.float32(0.02 + 0.5 / np.sqrt(len(experts.examples)))
     sparse = {"association": association, "neighbours": vote, "applicant": applicant}
     pairs = {
         "document": documents.astype(np.int32),
@@ -79,7 +81,7 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
         **{name: getattr(experts, name)[categories] for name in _BY_CATEGORY},
         # What the document has at best, for any category.
         "best_ridge": regression[:, : experts.ridge_columns[0].max() + 1].max(axis=1)[documents],
-        "best_scope": matches[:, first : last + 1].max(axis=1)[documents],
+        "best_scope": matches[:, first : last + 1].max(axis=1)[documents] + chance_match,
         "familiarity": voters.sum(axis=1)[documents] / _VOTERS,
     }
     return Signals(pl.DataFrame(pairs), neighbours)

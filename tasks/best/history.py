@@ -18,6 +18,7 @@ from .space import Encoder
 _WEIGHT_HALF_LIFE = 0.5
 _SHARE_HALF_LIFE = 0.25
 _LATEST_HALF_LIFE = 0.04
+_DAYS_TO_GROW_OLD = 3 * 365  # a shorter history ages in proportion: little is revised within months
 _EXAMPLES_PER_TERM = 100  # bounds the search for neighbours, whatever the size of the lake
 _ROWS_AT_ONCE = 20_000
 
@@ -38,7 +39,8 @@ class History:
         targets, self._ridge_columns = _targets(self.truth, branch_ids, upper_ids)
         self._targets = scale_rows(targets, emphasis)
 
-        self._ages = np.arange(bags.size) / max(bags.size, 1) * use_recency
+        oldest = min(corpus.days_spanned / _DAYS_TO_GROW_OLD, 1) if use_recency else 0
+        self._ages = np.linspace(0, oldest, bags.size, endpoint=False)
         self._weights = (0.5 ** (self._ages / _WEIGHT_HALF_LIFE)).astype(np.float32)
         self._ridge = Ridge(encoder.projection.shape[1], targets.shape[1])
         self._terms = len(encoder.terms) + 1  # with the id that stands for unknown ones

@@ -33,8 +33,7 @@ class BlendLearner:
         terms, self._bags = read_bags(corpus.db, corpus.sample(*PARTS), also="select keyword from manual_keywords")
         self._space = choose_space(terms, self._bags, use_pieces="pieces" not in without)
         self._encoder = Encoder(self._space, terms, np.arange(len(terms)))
-        use_recency = "recency" not in without and corpus.is_in_order
-        self._history = History(corpus, self._bags, self._encoder, use_recency=use_recency)
+        self._history = History(corpus, self._bags, self._encoder, use_recency="recency" not in without)
         self._tests = corpus.part("test").examples
         self._held_out: dict[Guise, list[pl.DataFrame]] = {guise.rehearsed_as: [] for guise in stand_ins(self._bags)}
 

@@ -1,8 +1,10 @@
-"""Logistic regression with a prior and lower bounds, which the usual libraries do not offer together."""
+"""Logistic regression with a prior and bounds, which the usual libraries do not offer together."""
 
 import numpy as np
 
 from .matrices import Array
+
+Bounds = tuple[Array | float, Array | float]
 
 _MOST_STEPS = 50
 _SETTLED = 0.01  # a fall in the loss, in nats
@@ -12,10 +14,11 @@ def probability(log_odds: Array) -> Array:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 
-def fit_logistic(values: Array, truth: Array, emphasis: Array, prior: Array, strength: float, lowest: Array) -> Array:
-    """By Newton's method. The weights are pulled towards `prior`, and none falls below its `lowest`."""
+def fit_logistic(values: Array, truth: Array, emphasis: Array, prior: Array, strength: float, bounds: Bounds) -> Array:
+    """By Newton's method. The weights are pulled towards `prior`, and stay within their bounds."""
     from scipy.optimize import lsq_linear  # slow to import, and classifying does not need it
 
+    lowest, highest = bounds
     emphasis = emphasis / emphasis.mean()
     rough = values.astype(np.float32)  # enough for the curvature, which only steers
 
@@ -33,7 +36,7 @@ def fit_logistic(values: Array, truth: Array, emphasis: Array, prior: Array, str
         scaled = rough * np.sqrt(emphasis * chances * (1 - chances)).astype(np.float32)[:, None]
         curvatures, axes = np.linalg.eigh((scaled.T @ scaled).astype(float))
         root = np.sqrt(np.maximum(curvatures, 0) + strength)
-        step = lsq_linear((axes * root).T, -(slope @ axes) / root, (lowest - weights, np.inf), "bvls").x
+        step = lsq_linear((axes * root).T, -(slope @ axes) / root, (lowest - weights, highest - weights), "bvls").x
         while (tried := loss_and_chances(weights + step))[0] > loss + _SETTLED:
             step /= 2
         weights, fall, (loss, chances) = weights + step, loss - tried[0], tried

@@ -32,7 +32,10 @@ def manual_vectors(db: Database, branch_ids: Array, upper_ids: Array, terms: int
         return unit_rows(scale_columns(with_values(counts, np.log1p(counts.data)), idf))
 
     def grouped(counts: Sparse, groups: Array) -> Sparse:
-        return weighted(from_cells(groups, categories, 1, (groups.max() + 1, len(categories))) @ counts.sign())
+        """A group of one has no text, or its member's would count again."""
+        shared = np.bincount(groups)[groups] > 1
+        members = from_cells(groups[shared], categories[shared], 1, (groups.max() + 1, len(categories)))
+        return weighted(members @ counts.sign())
 
     title = weighted(own)
     scope = unit_rows(title + _INHERITED_WEIGHT * weighted(inherited))

@@ -23,6 +23,8 @@ from .model import Model
 from .reasons import contributions, nearest_examples, vote_contributions
 from .space import Encoder
 
+_BEYOND_DOUBT = 0.8  # a probability that a stranger keeps even after its doubts
+
 _TERM_IDS = """
     select coalesce(known.keyword_id, $unknown) from vocabulary
     left join (from stored_vocabulary where version = $version) as known using (keyword)
@@ -31,7 +33,7 @@ _TERM_IDS = """
 
 
 class _Scored(NamedTuple):
-    proposals: pl.DataFrame  # as RANKED, with is_likely and is_doubted
+    proposals: pl.DataFrame  # as RANKED, with examples, is_likely and is_doubted
     signals: pl.DataFrame  # for the proposals that get reasons
     neighbours: Sparse
 
@@ -51,15 +53,17 @@ class BlendRanker:
 
     def assigned(self, precision: float | None) -> pl.DataFrame:
         proposals = self._scored.proposals
-        is_assigned = pl.col("is_likely")
+        is_assigned = pl.col("is_likely") & (~pl.col("is_doubted") | (pl.col("score") >= _BEYOND_DOUBT))
         if precision is not None:
             thresholds = thresholds_for(precision, self._model.calibration.precision_floors, self._mixtures)
-            is_assigned = pl.col("score") >= pl.lit(pl.Series(thresholds)).gather(pl.col("document"))
-        assigned = proposals.filter(is_assigned, ~pl.col("is_doubted")).select("document", "rank", "category_id")
+            # No held-out document vouches for a stranger, or for a category with no example.
+            is_proven = ~pl.col("is_doubted") & (pl.col("examples") > 0)
+            is_assigned = is_proven & (pl.col("score") >= thresholds[proposals["document"].to_numpy()])
+        assigned = proposals.filter(is_assigned).select("document", "rank", "category_id")
         return consistent(assigned, self._model.experts.is_exclusive)
 
     def strangers(self) -> pl.Series:
-        return self._scored.proposals.filter("is_doubted")["document"].unique()
+        return self._scored.proposals.filter("is_doubted", pl.col("score") < _BEYOND_DOUBT, rank=1)["document"]
 
     def reasons(self, top: int, most: int) -> Reasons:
         experts, (_, signals, neighbours) = self._model.experts, self._scored
@@ -103,7 +107,9 @@ class BlendRanker:
             log_odds = np.einsum("ij,ij->i", features(pairs), self._weights(pairs))
             doubts = self._model.calibration.doubts(pairs, self._mixtures[pairs["document"].to_numpy()])
             pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds), is_doubted=doubts > 0))
-            proposals = pairs.select(*RANKED, "is_doubted", is_likely=likeliest_set()).cast({"score": pl.Float32})
+            proposals = pairs.select(*RANKED, "examples", "is_doubted", is_likely=likeliest_set()).cast(
+                {"score": pl.Float32}
+            )
             return _Scored(proposals, pairs.filter(pl.col("rank") <= RANKS_WITH_REASONS), neighbours)
 
         proposals, signals, neighbours = zip(*in_chunks(score, self._bags.size, self._categories), strict=True)

@@ -39,21 +39,24 @@ def _as_newcomers(pairs: pl.DataFrame, experts: Experts) -> pl.DataFrame:
     """Some of the pairs again, as if their category had only its text in the manual.
 
     History alone teaches that a category with no example never comes true, which is wrong for one that was just added.
+    One with no text counts as wrong, which tells the blend how unlikely a category is that nothing speaks for.
     """
     has_text = np.bincount(experts.manual.indices, minlength=experts.manual.shape[1])[experts.manual_columns[0]] > 0
-    is_eligible = has_text & (experts.examples > 0)
-    eligible = max(int(is_eligible.sum()), 1)
-    stride = -(-eligible // _TRIALS_PER_DOCUMENT)
+    used = max(int(np.count_nonzero(experts.examples)), 1)
+    stride = -(-used // _TRIALS_PER_DOCUMENT)
     ridge, best_ridge = pl.col("ridge"), pl.col("best_ridge")
     runner_up = ridge.top_k(2).min().clip(lower_bound=0).over("document")
     is_drawn = (pl.col("document") + pl.col("category_id")) % stride == 0
     return (
-        pairs.with_columns(best_ridge=pl.when(ridge == best_ridge).then(runner_up).otherwise(best_ridge))
-        .filter(is_eligible[pairs["category_id"].to_numpy()], is_drawn)
+        pairs.with_columns(
+            best_ridge=pl.when(ridge == best_ridge).then(runner_up).otherwise(best_ridge),
+            is_true=pl.col("is_true") * has_text[pairs["category_id"].to_numpy()],
+        )
+        .filter(pl.col("examples") > 0, is_drawn)
         .with_columns(
             pl.col(FROM_EXAMPLES) * 0,
             *(pl.lit(getattr(experts, share).min(), pl.Float32).alias(share) for share in SHARES),
             is_real=False,
-            emphasis=_NEWCOMERS * stride / eligible,
+            emphasis=_NEWCOMERS * stride / used,
         )
     )

@@ -34,7 +34,7 @@ class Interval(NamedTuple):
         return self.mean > self.margin
 
     def __str__(self) -> str:
-        return f"{100 * self.mean:+.1f} ± {100 * self.margin:.1f}"
+        return f"{100 * self.mean:+.1f}" + (f" ± {100 * self.margin:.1f}" if self.margin < inf else "")
 
 
 class Outcome(NamedTuple):

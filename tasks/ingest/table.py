@@ -21,7 +21,7 @@ ALIASES: Aliases = {
     "abstract": ("要約",),
     "technical_field": ("技術分野",),
     "claims": ("請求の範囲", "特許請求の範囲"),
-    "applicants": ("出願人/権利者",),
+    "applicants": ("出願人/権利者", "出願人", "出願人名", "権利者"),
     "fi": ("FI",),
     "ipc": ("IPC",),
     "themes": ("テーマコード",),

@@ -57,7 +57,7 @@ class Corpus:
         self.examples = count(db, "examples")
         self.without_text = count(db, "applications where not has_text")
         self.undated = count(db, "examples where dated is null")
-        self.is_in_order = count(db, "examples where dated is not null or is_official") > 0  # of time
+        [(self.days_spanned,)] = db.execute("select coalesce(max(dated) - min(dated), 0) from examples").fetchall()
 
     def too_few(self) -> str:
         return f"Measuring accuracy takes {FEWEST_TO_SPLIT} labelled applications, and the lake has {self.examples}."

@@ -17,7 +17,7 @@ from .layout import Report, Table
 
 _USES: dict[Part, str] = {
     "train": "learning",
-    "validation": "choosing settings, then learning",
+    "validation": "fitting the method, then learning",
     "test": "the figures above",
 }
 
