@@ -94,7 +94,6 @@ def test_reasons_give_keywords_their_passage_and_the_nearest_examples(trained):
         "膜",
         "電解質膜",
         "水素",
-        "(neighbours)",
         "供給",
     }
     examples = {doc_id for (doc_id,) in ask(trained, "select doc_id from labels where category = 'H01M8/10'")}

@@ -59,8 +59,6 @@ FEATURES = (
     Feature("hierarchy", 0.25, _log_like(pl.col("upper"))),
     Feature("hierarchy", -0.1, _log_like(pl.col("upper")) * _rarity),
     Feature("hierarchy", -0.15, pl.col("branch_size").log() / 2),
-    Feature("neighbours", 0.2, 3 * pl.col("neighbours").sqrt()),
-    Feature("neighbours", 0.1, 3 * pl.col("neighbours")),
     Feature("applicant", 0.3, 3 * pl.col("applicant").sqrt()),
 )
 _PRIOR_STRENGTH = 25

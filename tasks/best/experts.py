@@ -11,12 +11,11 @@ from .space import Encoder, Vectors
 
 RIDGE_SIGNALS = ("ridge", "branch", "upper")  # the rows of `ridge_columns`
 MANUAL_SIGNALS = ("title_match", "scope_match", "branch_match", "upper_match")  # the rows of `manual_columns`
-VOTES = ("neighbours", "applicant")
-FROM_EXAMPLES = (*RIDGE_SIGNALS, "association", *VOTES, "examples")
+FROM_EXAMPLES = (*RIDGE_SIGNALS, "association", "applicant", "examples")
 SHARES = ("recent_share", "latest_share", "overall_share")
 _BY_CATEGORY = ("examples", *SHARES, "branch_size")
 
-_VOTERS = 10
+_NEAREST = 10  # the examples whose likeness makes a document familiar
 _APPLICANT_VOTERS = 20
 _NEIGHBOURS_KEPT = 50
 _BY_ASSOCIATION = 30
@@ -58,12 +57,10 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     matches, scopes = sparse_matches.toarray(), sparse_matches[:, first : last + 1]
     association, likeness = text @ experts.association, text @ experts.postings
     neighbours = heaviest(likeness, _NEIGHBOURS_KEPT)
-    voters = heaviest(neighbours, _VOTERS)
-    vote = _vote(voters.power(3), experts)
     applicant = _applicant_vote(encoder.by_id(vectors.applicants) @ experts.postings, likeness, experts)
 
     # Each kind of evidence nominates its own, since the blend is not known yet.
-    is_nominated = _from_regression(regression, vote + applicant, experts, depth)
+    is_nominated = _from_regression(regression, applicant, experts, depth)
     is_nominated[heaviest(association, _BY_ASSOCIATION).nonzero()] = True
     is_nominated[_from_manual(scopes, matches, regression, experts).nonzero()] = True
     is_nominated[~_is_recognised(bags, text, vectors)] = False
@@ -71,7 +68,7 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
 
     # Being the best match says little among few categories, so a match is compared with this much more.
     chance_match = np.float32(0.02 + 0.5 / np.sqrt(len(experts.examples)))
-    sparse = {"association": association, "neighbours": vote, "applicant": applicant}
+    sparse = {"association": association, "applicant": applicant}
     pairs = {
         "document": documents.astype(np.int32),
         "category_id": categories.astype(np.int32),
@@ -82,20 +79,17 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
         # What the document has at best, for any category.
         "best_ridge": regression[:, : experts.ridge_columns[0].max() + 1].max(axis=1)[documents],
         "best_scope": matches[:, first : last + 1].max(axis=1)[documents] + chance_match,
-        "familiarity": voters.sum(axis=1)[documents] / _VOTERS,
+        "familiarity": heaviest(neighbours, _NEAREST).sum(axis=1)[documents] / _NEAREST,
     }
     return Signals(pl.DataFrame(pairs), neighbours)
-
-
-def _vote(voters: Sparse, experts: Experts) -> Sparse:
-    # The constant silences voters who are all far away.
-    return scale_rows(voters, 1 / (voters.sum(axis=1) + 1e-3)) @ experts.labels
 
 
 def _applicant_vote(by_name: Sparse, by_text: Sparse, experts: Experts) -> Sparse:
     """The applicant's earlier filings vote, and those with a like text loudest."""
     voters = heaviest(by_name.multiply(by_text) + 0.05 * by_name, _APPLICANT_VOTERS)
-    return _vote(scale_columns(voters.power(2), experts.example_weights), experts)
+    voices = scale_columns(voters.power(2), experts.example_weights)
+    # The constant silences voters who are all far away.
+    return scale_rows(voices, 1 / (voices.sum(axis=1) + 1e-3)) @ experts.labels
 
 
 def _from_regression(regression: Array, votes: Sparse, experts: Experts, most: int) -> Array:

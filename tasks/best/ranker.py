@@ -15,12 +15,12 @@ from .assignment import consistent, likeliest_set, thresholds_for
 from .bags import Bags, read_bags
 from .blend import features
 from .chunks import in_chunks
-from .experts import VOTES, consult
+from .experts import consult
 from .guises import mixtures
 from .logistic import probability
 from .matrices import Array, Sparse, heaviest, row_of_each_value
 from .model import Model
-from .reasons import contributions, nearest_examples, vote_contributions
+from .reasons import applicant_contributions, contributions, nearest_examples
 from .space import Encoder
 
 _BEYOND_DOUBT = 0.8  # a probability that a stranger keeps even after its doubts
@@ -68,7 +68,7 @@ class BlendRanker:
     def reasons(self, top: int, most: int) -> Reasons:
         experts, (_, signals, neighbours) = self._model.experts, self._scored
         signals = signals.filter(pl.col("rank") <= top)
-        names = pl.concat([self._encoder.terms, pl.Series([f"({vote})" for vote in VOTES])])
+        names = pl.concat([self._encoder.terms, pl.Series(["(applicant)"])])
 
         def explain(start: int, stop: int) -> Reasons:
             pairs = signals[slice(*signals["document"].search_sorted(pl.Series([start, stop], dtype=pl.Int32)))]
@@ -76,7 +76,7 @@ class BlendRanker:
             vectors = self._encoder.encode(self._bags.rows(start, stop))
             weights = self._weights(pairs)
             by_term = contributions(pairs, weights, documents - start, vectors, self._encoder, experts)
-            added = heaviest(hstack([by_term, vote_contributions(pairs, weights)], format="csr"), most)
+            added = heaviest(hstack([by_term, applicant_contributions(pairs, weights)], format="csr"), most)
             found = {"keyword": names.gather(added.indices), "contribution": added.data}
             pair, examples = nearest_examples(neighbours[documents], pairs["category_id"].to_numpy(), experts, most)
             return Reasons(

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from .blend import FEATURES, features
-from .experts import MANUAL_SIGNALS, RIDGE_SIGNALS, VOTES, Experts
+from .experts import MANUAL_SIGNALS, RIDGE_SIGNALS, Experts
 from .matrices import Array, Sparse, row_of_each_value, values_at, with_values
 from .space import Encoder, Vectors
 
@@ -47,11 +47,9 @@ def contributions(
     return with_values(text, text.data * effects)
 
 
-def vote_contributions(pairs: pl.DataFrame, blends: Array) -> Sparse:
-    """Pairs by votes."""
-    return csr_array(
-        np.column_stack([_gain(pairs, blends, vote, np.zeros(len(pairs))) for vote in VOTES]), dtype=np.float32
-    )
+def applicant_contributions(pairs: pl.DataFrame, blends: Array) -> Sparse:
+    """One column, to stand beside those of the terms."""
+    return csr_array(_gain(pairs, blends, "applicant", np.zeros(len(pairs)))[:, None], dtype=np.float32)
 
 
 def _gain(pairs: pl.DataFrame, blends: Array, signal: str, silent: Array) -> Array:

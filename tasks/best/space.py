@@ -13,7 +13,7 @@ from scipy.sparse import csr_array, hstack
 from .bags import Bags
 from .matrices import Array, Sparse, from_cells, scale_columns, scale_rows, squared_lengths, unit_rows, with_values
 
-FEATURES = 4_096  # twice as many gain nothing: rarer terms speak through associations and neighbours
+FEATURES = 4_096  # twice as many gain nothing: rarer terms speak through their associations
 _TITLE_WEIGHT = 2
 _CODES_WEIGHT = 0.7  # against 1 for the whole text
 _PIECES_WEIGHT = 0.8  # against 1 for the whole term
