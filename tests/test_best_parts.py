@@ -8,7 +8,6 @@ import polars as pl
 import pytest
 from bunrui.tasks.best.assignment import THRESHOLDS, consistent, likeliest_set, precision_floors, thresholds_for
 from bunrui.tasks.best.bags import Bags
-from bunrui.tasks.best.corrections import fit_corrections
 from bunrui.tasks.best.learner import stretch_bounds
 from bunrui.tasks.best.logistic import fit_logistic, probability
 from bunrui.tasks.best.matrices import from_cells, heaviest, values_at
@@ -93,14 +92,6 @@ def test_a_precision_is_promised_only_where_enough_proposals_vouch_for_it():
         assert right / proposed - floor == pytest.approx(1.28 * sqrt(floor * (1 - floor) / proposed))
     found = [thresholds_for(precision, floors[None], np.ones((1, 1))).item() for precision in (0.6, 0.9, 0.99)]
     assert found == [0.01, 0.41, np.inf]
-
-
-def test_a_category_that_comes_true_more_often_than_the_blend_says_is_raised_alone():
-    truth = np.tile([1.0, 0, 1, 1, 1, 0, 1, 0], 1_000)  # in turn: category 0, always true, and 1, a quarter of the time
-    held_out = pl.DataFrame({"is_true": truth, "age": 0.0, "category_id": np.tile([0, 1], 4_000)})
-    corrected = fit_corrections(held_out, np.full(8_000, log(1 / 3)), categories=3) @ [log(1 / 3), 1]
-    assert corrected[0] > 2
-    assert corrected[1:] == pytest.approx(log(1 / 3))
 
 
 def test_associations_count_what_chance_does_not_explain():

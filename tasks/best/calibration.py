@@ -11,7 +11,6 @@ import polars as pl
 from .assignment import THRESHOLDS, precision_floors
 from .bags import Bags
 from .blend import INTERCEPT_SCALE, features, fit_blend
-from .corrections import fit_corrections, no_corrections
 from .guises import Guise, stand_ins, usual_amounts
 from .logistic import probability
 from .matrices import Array
@@ -27,7 +26,6 @@ class Calibration(NamedTuple):
     """All but the last are by guise first."""
 
     blends: Array  # by features
-    corrections: Array  # by categories by (slope, offset)
     precision_floors: Array  # by thresholds
     least_familiarity: Array
     usual_amounts: Array
@@ -39,34 +37,27 @@ class Calibration(NamedTuple):
 
     def weights(self, pairs: pl.DataFrame, mixtures: Array) -> Array:
         """Pairs by features, given a mixture for each pair."""
-        slopes, offsets = np.einsum("pg,gpi->ip", mixtures, self.corrections[:, pairs["category_id"].to_numpy()])
-        weights = mixtures @ self.blends * slopes[:, None]
-        weights[:, 0] += (offsets - self.doubts(pairs, mixtures)) / INTERCEPT_SCALE
+        weights = mixtures @ self.blends
+        weights[:, 0] -= self.doubts(pairs, mixtures) / INTERCEPT_SCALE
         return weights
 
 
-def calibrate(held_out: dict[Guise, pl.DataFrame], examples: Bags, categories: int, without: set[str]) -> Calibration:
+def calibrate(held_out: dict[Guise, pl.DataFrame], examples: Bags, without: set[str]) -> Calibration:
     guises = stand_ins(examples)
     fitted = {
-        guise: _fit(
-            held_out[guise.rehearsed_as], categories, without if guise.has_applicant else without | {"applicant"}
-        )
+        guise: _fit(held_out[guise.rehearsed_as], without if guise.has_applicant else without | {"applicant"})
         for guise in set(guises)
     }
     by_guise = zip(*(fitted[guise] for guise in guises), strict=True)
     return Calibration._make([*map(np.array, by_guise), usual_amounts(examples)])
 
 
-def _fit(held_out: pl.DataFrame, categories: int, without: set[str]) -> tuple[Array, Array, Array, float]:
-    blend, corrections = fit_blend(held_out, without), no_corrections(categories)
+def _fit(held_out: pl.DataFrame, without: set[str]) -> tuple[Array, Array, float]:
+    blend = fit_blend(held_out, without)
     if held_out.is_empty():
-        return blend, corrections, np.zeros(len(THRESHOLDS)), 0
+        return blend, np.zeros(len(THRESHOLDS)), 0
     real = held_out.filter("is_real")
-    log_odds = features(real) @ blend
-    if "corrections" not in without:
-        corrections = fit_corrections(real, log_odds, categories)
-    slopes, offsets = corrections[real["category_id"].to_numpy()].T
-    floors = precision_floors(probability(slopes * log_odds + offsets), real["is_true"].to_numpy())
+    floors = precision_floors(probability(features(real) @ blend), real["is_true"].to_numpy())
     familiarities = real.filter(pl.col("document").is_first_distinct())["familiarity"].to_numpy()
     least_familiarity = np.quantile(familiarities, _STRANGE_SHARE).clip(_NEVER_FAMILIAR, _ALWAYS_FAMILIAR)
-    return blend, corrections, floors, least_familiarity
+    return blend, floors, least_familiarity

@@ -72,7 +72,7 @@ class BlendLearner:
 
     def _model(self, experts: Experts) -> Model:
         held_out = {guise: pl.concat(scored or [pl.DataFrame()]) for guise, scored in self._held_out.items()}
-        return Model(self._space, experts, calibrate(held_out, self._bags, len(experts.examples), self._without))
+        return Model(self._space, experts, calibrate(held_out, self._bags, self._without))
 
 
 def stretch_bounds(examples: int, tests: int) -> list[int]:

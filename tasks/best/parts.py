@@ -6,7 +6,7 @@ from ..knowledge.versions import FREE, Setting, Settings
 OFF = "off"
 
 _CONTEXT_PARTS = ("recency", "applicant")
-PARTS = (*_CONTEXT_PARTS, "regression", "pieces", "associations", "hierarchy", "corrections")
+PARTS = (*_CONTEXT_PARTS, "regression", "pieces", "associations", "hierarchy")
 
 VARIANTS: dict[str, Settings] = {
     "text alone: no recency, no applicant": dict.fromkeys(_CONTEXT_PARTS, OFF),
