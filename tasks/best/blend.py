@@ -16,7 +16,7 @@ class Feature(NamedTuple):
     value: pl.Expr  # scaled to vary by about 1, so that one strength of prior suits all
 
 
-INTERCEPT_SCALE = 10  # the value of the first feature. It is large, so that the prior hardly holds the intercept.
+_INTERCEPT_SCALE = 10  # the first feature. It is large, so that the prior hardly holds the intercept.
 
 _ridge, _share, _association = pl.col("ridge"), pl.col("recent_share") + 3e-4, pl.col("association")
 _rarity = 1 / (pl.col("examples") + 1).sqrt()
@@ -33,7 +33,7 @@ def _log_like(signal: pl.Expr) -> pl.Expr:
 
 # No feature reads two of the signals that reasons name, which is what lets those split the log-odds exactly.
 FEATURES = (
-    Feature("base", -0.33, pl.repeat(INTERCEPT_SCALE, pl.len())),
+    Feature("base", -0.33, pl.repeat(_INTERCEPT_SCALE, pl.len())),
     Feature("base", 0.3, _share.log()),
     Feature("base", -1, _rarity),
     Feature("base", 0, pl.col("examples").log1p() / 2),

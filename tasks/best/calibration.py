@@ -10,7 +10,7 @@ import polars as pl
 
 from .assignment import THRESHOLDS, precision_floors
 from .bags import Bags
-from .blend import INTERCEPT_SCALE, features, fit_blend
+from .blend import features, fit_blend
 from .guises import Guise, stand_ins, usual_amounts
 from .logistic import probability
 from .matrices import Array
@@ -34,12 +34,6 @@ class Calibration(NamedTuple):
         """In log-odds. A category with no example rests on the manual, which a stranger may well be about."""
         shortfall = np.log((mixtures @ self.least_familiarity + 0.01) / (pairs["familiarity"].to_numpy() + 0.01))
         return np.clip(_DOUBT * shortfall, 0, _MOST_DOUBT) * np.where(pairs["examples"].to_numpy() > 0, 1, 0.5)
-
-    def weights(self, pairs: pl.DataFrame, mixtures: Array) -> Array:
-        """Pairs by features, given a mixture for each pair."""
-        weights = mixtures @ self.blends
-        weights[:, 0] -= self.doubts(pairs, mixtures) / INTERCEPT_SCALE
-        return weights
 
 
 def calibrate(held_out: dict[Guise, pl.DataFrame], examples: Bags, without: set[str]) -> Calibration:

@@ -94,7 +94,7 @@ class BlendRanker:
         return ranks_by_score(scored.sort("document", "category_id"))
 
     def _weights(self, pairs: pl.DataFrame) -> Array:
-        return self._model.calibration.weights(pairs, self._mixtures[pairs["document"].to_numpy()])
+        return self._mixtures[pairs["document"].to_numpy()] @ self._model.calibration.blends
 
     @cached_property
     def _scored(self) -> _Scored:
@@ -106,7 +106,7 @@ class BlendRanker:
             pairs = pairs.with_columns(pl.col("document") + start)
             log_odds = np.einsum("ij,ij->i", features(pairs), self._weights(pairs))
             doubts = self._model.calibration.doubts(pairs, self._mixtures[pairs["document"].to_numpy()])
-            pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds), is_doubted=doubts > 0))
+            pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds - doubts), is_doubted=doubts > 0))
             proposals = pairs.select(*RANKED, "examples", "is_doubted", is_likely=likeliest_set()).cast(
                 {"score": pl.Float32}
             )
