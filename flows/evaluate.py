@@ -5,8 +5,9 @@ from ..tasks.knowledge.versions import Settings
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.knowledge import Evaluation
+from .building import build
 from .runtime import flow
-from .stages import analyse, build
+from .stages import analyse
 
 
 @flow

@@ -1,4 +1,4 @@
-"""The stages that several flows share."""
+"""Reading files and analysing their text, which most flows begin with."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -8,12 +8,8 @@ from ..tasks.ingest.imports import Import, Purpose, partition_imports, plan_impo
 from ..tasks.keywords.analyser import Analyser
 from ..tasks.keywords.configuration import Configuration
 from ..tasks.keywords.store import analyse_partition, discard_stale_analysis, find_pending, pending_partitions
-from ..tasks.knowledge.build import Build
-from ..tasks.knowledge.diagnosis import diagnose
-from ..tasks.knowledge.plan import Plan
 from ..tasks.lake.run import Run
 from ..tasks.report.imports import refuse_if_unreadable
-from ..tasks.report.knowledge import Evaluation, record_evaluation
 from .runtime import in_parallel, step
 
 
@@ -34,13 +30,3 @@ def analyse(run: Run, batch: Sequence[int] = ()) -> None:
             analyser, partitions = Analyser(configuration), pending_partitions(db, run.staging)
             staged = in_parallel("Extracting keywords", analyse_partition, partitions, analyser, run.staging)
             run.add(chain.from_iterable(staged))
-
-
-def build(run: Run, plan: Plan, *, publish: bool) -> Evaluation:
-    with run.connect() as db:
-        started = step(f"Reading the examples of {plan.scheme}", Build, db, plan)
-        settings = step("Choosing settings", started.choose_settings)
-        assessment = step("Evaluating", started.evaluate) if started.can_evaluate() or not publish else None
-        diagnosis = step("Studying the misses", diagnose, started, assessment) if assessment and not publish else None
-        version = step("Learning from every example", started.publish, settings, run) if publish else None
-        return record_evaluation(run, started, settings, assessment, diagnosis, version)
