@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from ..tasks.ingest.imports import Import, Purpose, partition_imports, plan_imports, read_partition, record_imports
-from ..tasks.keywords.analyser import Analyser
+from ..tasks.keywords.analyser import release_shared_analyser
 from ..tasks.keywords.configuration import Configuration
 from ..tasks.keywords.store import analyse_partition, discard_stale_analysis, find_pending, pending_partitions
 from ..tasks.lake.run import Run
@@ -26,7 +26,11 @@ def analyse(run: Run, batch: Sequence[int] = ()) -> None:
     configuration = Configuration.of(run.snapshot.root)
     discard_stale_analysis(run, configuration)
     with run.connect() as db:
-        if find_pending(db, batch):
-            analyser, partitions = Analyser(configuration), pending_partitions(db, run.staging)
-            staged = in_parallel("Extracting keywords", analyse_partition, partitions, analyser, run.staging)
-            run.add(chain.from_iterable(staged))
+        if not find_pending(db, batch):
+            return
+        partitions = pending_partitions(db, run.staging)
+        try:
+            staged = in_parallel("Extracting keywords", analyse_partition, partitions, configuration, run.staging)
+        finally:
+            release_shared_analyser()
+    run.add(chain.from_iterable(staged))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..console import say
 from ..digests import file_digest
 from ..errors import UnreadableError
 from ..lake.run import Run
@@ -33,7 +34,8 @@ class Purpose(NamedTuple):
 @dataclass
 class Import:
     import_id: int
-    path: Path
+    path: Path  # absolute, since a task may run in another folder
+    name: str  # the path as the user gave it
     sha256: str | None
     is_repeat: bool = False  # of the import with this id
     records: int = 0
@@ -43,6 +45,7 @@ class Import:
 class Partition(NamedTuple):
     imports: list[Import]
     staged: list[Path]
+    messages: list[str]
 
 
 def plan_imports(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
@@ -54,9 +57,9 @@ def plan_imports(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
     planned = []
     for path, sha256 in digests.items():
         if sha256 and sha256 in known:
-            planned.append(Import(known[sha256], path, sha256, is_repeat=True))
+            planned.append(Import(known[sha256], path.absolute(), printable(path), sha256, is_repeat=True))
         else:
-            planned.append(Import(next_id, path, sha256))
+            planned.append(Import(next_id, path.absolute(), printable(path), sha256))
             known[sha256] = next_id
             next_id += 1
     return planned
@@ -91,10 +94,12 @@ def partition_imports(imports: list[Import]) -> list[list[Import]]:
 
 
 def read_partition(imports: list[Import], purpose: Purpose, staging: Staging) -> Partition:
+    imports = [replace(planned, rejects=[]) for planned in imports]  # copies, since a task may be run again
     staged: list[Path] = []
+    messages: list[str] = []
     held: dict[str, list[Row]] = defaultdict(list)
     for current in imports:
-        for item in read_file(current.path, purpose.read):
+        for item in read_file(current.path, purpose.read, current.name, messages.append):
             if isinstance(item, Reject):
                 current.rejects.append(item)
                 continue
@@ -104,25 +109,30 @@ def read_partition(imports: list[Import], purpose: Purpose, staging: Staging) ->
                 if len(held[table]) == ROWS_PER_FILE:
                     staged.append(staging.write(table, frame(table, held.pop(table))))
     staged += [staging.write(table, frame(table, rows)) for table, rows in held.items()]
-    return Partition(imports, staged)
+    return Partition(imports, staged, messages)
 
 
-def read_file(path: Path, read: Callable[[Source], Iterator[Row | Reject]]) -> Iterator[Row | Reject]:
+def read_file(
+    path: Path,
+    read: Callable[[Source], Iterator[Row | Reject]],
+    name: str | None = None,
+    say: Callable[[str], None] = say,
+) -> Iterator[Row | Reject]:
     """Never fails: a file or archive member that cannot be read is one reject."""
     is_empty = True
     try:
-        for name, open_member in open_source(path).unpack():
+        for member, open_member in open_source(path, name, say).unpack():
             try:
                 for item in read(open_member()):
                     is_empty = False
                     yield item
             except UnreadableError as error:
                 is_empty = False
-                yield Reject(name, str(error))
+                yield Reject(member, str(error))
         if is_empty:
             raise UnreadableError("it has no rows")
     except UnreadableError as error:
-        yield Reject(printable(path), str(error))
+        yield Reject(name or printable(path), str(error))
 
 
 def record_imports(run: Run, planned: list[Import], partitions: list[Partition], purpose: Purpose) -> list[Import]:
@@ -136,16 +146,19 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
     rejects: list[Row] = []
     for partition in partitions:
         run.add(partition.staged)
+        for message in partition.messages:
+            say(message)
         for done in partition.imports:
             if done.records or not done.sha256 or done.sha256 not in failed_before:
                 key: Row = {"import_id": done.import_id}
                 rejects += [key | reject._asdict() for reject in done.rejects]
-                origin = {"run_id": run.id, "purpose": purpose.name, "path": printable(done.path.absolute())}
+                origin = {"run_id": run.id, "purpose": purpose.name, "path": printable(done.path)}
                 counts = {"sha256": done.sha256, "records": done.records, "rejects": len(done.rejects)}
                 imports.append(key | origin | counts | {"label_columns": list(map(str, purpose.label_columns))})
     run.write("imports", frame("imports", imports))
     run.write("rejects", frame("rejects", rejects))
-    return [replace(outcomes[read.import_id], path=read.path, is_repeat=read.is_repeat) for read in planned]
+    outcome_of = [(read, outcomes[read.import_id]) for read in planned]
+    return [replace(read, records=outcome.records, rejects=outcome.rejects) for read, outcome in outcome_of]
 
 
 def _earlier_outcomes(db: Database, import_ids: set[int]) -> dict[int, Import]:
@@ -153,7 +166,7 @@ def _earlier_outcomes(db: Database, import_ids: set[int]) -> dict[int, Import]:
     imports = db.execute("select import_id, path, sha256, records from imports natural join earlier").fetchall()
     rejects = db.execute("select import_id, place, reason from stored_rejects natural join earlier").fetchall()
     outcomes = {
-        number: Import(number, Path(path), sha256, records=records) for number, path, sha256, records in imports
+        number: Import(number, Path(path), path, sha256, records=records) for number, path, sha256, records in imports
     }
     for number, place, reason in rejects:
         outcomes[number].rejects.append(Reject(place, reason))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import fastexcel
 
-from ..console import one_line, say
+from ..console import one_line
 from ..errors import UnreadableError
 from .record import Reject
 from .sources import Source
@@ -57,7 +57,7 @@ def mention_unread_columns(source: Source, sheets: Iterable[Sheet], aliases: Ali
     """Or a heading that is spelled otherwise would lose its column without a word."""
     expected = {""} | {compact(name) for names in aliases.values() for name in names}
     if unknown := [name for sheet in sheets for name in sheet.headings if compact(name) not in expected]:
-        say(one_line(f"{source.name}: these columns are not read: {', '.join(dict.fromkeys(unknown))}"[:500]))
+        source.say(one_line(f"{source.name}: these columns are not read: {', '.join(dict.fromkeys(unknown))}"[:500]))
 
 
 def _find_header(top: list[_Line | Reject], headings: dict[str, list[str]]) -> _Header:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import charset_normalizer
 
+from ..console import say
 from ..errors import BunruiError, UnreadableError
 from ..lake.snapshot import latest_number
 
@@ -22,9 +23,10 @@ _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 class Source:
     """The content of a file, or of one member of an archive."""
 
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, say: Callable[[str], None] = say) -> None:
         self.name = name
         self.data = data
+        self.say = say  # takes what a reader has to tell the user
 
     @cached_property
     def text(self) -> str:
@@ -67,7 +69,7 @@ class Source:
 
     def _open_member(self, name: str, member: zipfile.ZipInfo) -> "Source":
         try:
-            return Source(name, self._archive.read(member))
+            return Source(name, self._archive.read(member), self.say)
         except (zipfile.BadZipFile, zlib.error, LZMAError, OSError, ValueError, RuntimeError, EOFError) as error:
             raise UnreadableError("it is damaged or needs a password") from error
 
@@ -81,11 +83,11 @@ def decoded(data: bytes) -> str:
     return str(charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best() or "")
 
 
-def open_source(path: Path) -> Source:
+def open_source(path: Path, name: str | None = None, say: Callable[[str], None] = say) -> Source:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UnreadableError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB: split it")
-        return Source(printable(path), path.read_bytes())
+        return Source(name or printable(path), path.read_bytes(), say)
     except OSError as error:
         raise UnreadableError(f"it cannot be opened: {error.strerror}") from error
 

@@ -1,5 +1,7 @@
 """Text in, terms out."""
 
+import threading
+
 import polars as pl
 
 from .configuration import Configuration
@@ -32,3 +34,22 @@ class Analyser:
             .group_by("text_id", "field", "term", "is_compound")
             .agg(pl.col("rules").bitwise_or(), occurrences=pl.len())
         )
+
+
+_shared: dict[str, Analyser] = {}
+_sharing = threading.Lock()
+
+
+def shared_analyser(configuration: Configuration) -> Analyser:
+    """This process's one analyser, so that each task profits from the runs that earlier ones have met."""
+    fingerprint = configuration.fingerprint()
+    with _sharing:
+        if fingerprint not in _shared:
+            _shared.clear()
+            _shared[fingerprint] = Analyser(configuration)
+        return _shared[fingerprint]
+
+
+def release_shared_analyser() -> None:
+    with _sharing:
+        _shared.clear()

@@ -11,7 +11,7 @@ from ..console import say
 from ..lake.run import Run
 from ..lake.staging import Staging
 from ..lake.views import Database, count, define
-from .analyser import Analyser
+from .analyser import Analyser, shared_analyser
 from .configuration import Configuration
 from .rules import keywords
 from .segments import TEXTS
@@ -59,10 +59,9 @@ def pending_partitions(db: Database, staging: Staging) -> Iterator[Path]:
         yield _set_aside(held, staging)
 
 
-def analyse_partition(partition: Path, analyser: Analyser, staging: Staging) -> list[Path]:
-    texts = pl.read_ipc(partition.read_bytes())
-    partition.unlink()
-    return [staging.write(table, rows) for table, rows in analyse_texts(texts, analyser).items()]
+def analyse_partition(partition: Path, configuration: Configuration, staging: Staging) -> list[Path]:
+    analysis = analyse_texts(pl.read_ipc(partition.read_bytes()), shared_analyser(configuration))
+    return [staging.write(table, rows) for table, rows in analysis.items()]
 
 
 def analyse_texts(texts: pl.DataFrame, analyser: Analyser) -> dict[str, pl.DataFrame]:

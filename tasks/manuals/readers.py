@@ -4,6 +4,7 @@ from functools import partial
 
 from ..errors import BunruiError
 from ..ingest.imports import Purpose
+from ..ingest.record import Row
 from ..lake.run import Run
 from ..lake.schemes import label_columns_of, matching, own_scheme_named, own_schemes
 from ..schemes import MANUALS, SCHEMES
@@ -33,4 +34,8 @@ def manual_purpose(run: Run, manual: str) -> Purpose:
             read_own_manual, scheme=manual, label_columns=label_columns_of(db, manual)
         )
     name = f"{manual} manual"
-    return Purpose(name, read, lambda row: [("manual_entries", row | {"manual": manual})], (name,), is_revisable=True)
+    return Purpose(name, read, partial(_stored_rows, manual=manual), (name,), is_revisable=True)
+
+
+def _stored_rows(entry: Row, manual: str) -> list[tuple[str, Row]]:
+    return [("manual_entries", entry | {"manual": manual})]
