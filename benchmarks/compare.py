@@ -20,6 +20,10 @@ def subgroups(codes: pl.Expr) -> pl.Expr:
     return codes.str.replace_all(":", "/").str.extract_all(r"[A-H]\d\d[A-Z]\d+/\d+").list.unique()
 
 
+def read_truth(path: Path) -> pl.DataFrame:
+    return pl.read_csv(path, infer_schema=False).select(source_id="文献番号", true=subgroups(pl.col("FI")))
+
+
 def by_document(truth: pl.DataFrame, result: Path) -> np.ndarray:
     """Documents by (accuracy at 1, accuracy at 3, average precision over the first 100), in per cent."""
     ranked = pl.read_csv(result, infer_schema=False).sort(pl.col("rank").cast(int))
@@ -37,7 +41,7 @@ def by_document(truth: pl.DataFrame, result: Path) -> np.ndarray:
 
 
 def main(truth_file: Path, *results: Path) -> None:
-    truth = pl.read_csv(truth_file, infer_schema=False).select(source_id="文献番号", true=subgroups(pl.col("FI")))
+    truth = read_truth(truth_file)
     ours, *others = (by_document(truth, result) for result in results)
     draws = np.random.default_rng(0).multinomial(len(truth), np.full(len(truth), 1 / len(truth)), RESAMPLES)
     rows = [[results[0].stem, *(f"{mean:.1f}" for mean in ours.mean(axis=0))]]

@@ -1,0 +1,57 @@
+"""Times one function of the Python API in a process that is already running, and prints the seconds.
+
+python benchmarks/calls.py ingest|rebuild|classify|suggest CORPUS LAKE
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+from exports import read_rows
+from product import SCHEME
+
+SUGGESTIONS = 21
+
+
+def seconds(function: Callable[..., object], *arguments: object, lake: Path) -> float:
+    started = time.perf_counter()
+    function(*arguments, lake=lake)
+    return time.perf_counter() - started
+
+
+def time_flow(name: str, corpus: Path, lake: Path) -> float:
+    from bunrui.flows.classify import classify
+    from bunrui.flows.ingest import ingest
+    from bunrui.flows.rebuild import rebuild
+    from bunrui.flows.runtime import flow
+
+    @flow
+    def start_the_server() -> None: ...
+
+    start_the_server()
+    calls = {
+        "ingest": (ingest, [corpus / "train.csv"]),
+        "rebuild": (rebuild, SCHEME),
+        "classify": (classify, [corpus / "batch.csv"]),
+    }
+    return seconds(*calls[name], lake=lake)
+
+
+def time_suggestions(corpus: Path, lake: Path) -> float:
+    """The median over different texts."""
+    from bunrui.tasks.scoring.suggestion import suggest
+
+    return median(seconds(suggest, draft, lake=lake) for draft in drafts(corpus, SUGGESTIONS))
+
+
+def drafts(corpus: Path, count: int) -> list[str]:
+    rows = (row for row in read_rows(corpus / "batch.csv") if row.get("要約"))
+    return [f"【発明の名称】{row['発明の名称']}\n【要約】{row['要約']}" for row in islice(rows, count)]
+
+
+if __name__ == "__main__":
+    function, corpus, lake = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
+    print(time_suggestions(corpus, lake) if function == "suggest" else time_flow(function, corpus, lake))

@@ -1,0 +1,80 @@
+"""bunrui's jobs on one corpus, each as a whole process that gains nothing from an earlier one."""
+
+import os
+import shutil
+import sysconfig
+import tempfile
+from argparse import ArgumentParser
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from corpus import CATEGORIES
+from exports import read_rows, write_rows
+from measure import Measurement, measure
+
+SCHEME = "fi-subgroup"
+DOCUMENTS_OF_A_NIGHT = 1_500
+
+
+def bunrui(*arguments: object) -> Measurement:
+    return measure(Path(sysconfig.get_path("scripts"), "bunrui"), *arguments)
+
+
+def warm_up(work: Path) -> None:
+    """The first run after an installation compiles bytecode and Numba's kernels, which no later run does."""
+    bunrui("demo", "--lake", work / "warm-up")
+
+
+def add_shared_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--categories", type=int, default=CATEGORIES, help="of an invented corpus (default: %(default)s)"
+    )
+    parser.add_argument("--work", type=Path, metavar="DIR", help="where temporary corpora and lakes go")
+
+
+class Product:
+    def __init__(self, corpus: Path, work: Path) -> None:
+        self.corpus = corpus
+        self.work = work
+
+    @cached_property
+    def ingest(self) -> Measurement:
+        return bunrui("ingest", self.corpus / "train.csv", "--lake", self.work / "ingested")
+
+    @cached_property
+    def rebuild(self) -> Measurement:
+        return bunrui("rebuild", "--scheme", SCHEME, "--lake", linked_copy(self._ingested(), self.work / "rebuilt"))
+
+    def night(self) -> Measurement:
+        """The new documents are the first of gold.csv."""
+        new = islice(read_rows(self.corpus / "gold.csv"), DOCUMENTS_OF_A_NIGHT)
+        table, lake = write_rows(self.work / "night.csv", new), self.rebuilt_lake()
+        return bunrui("ingest", table, "--lake", lake).then(bunrui("rebuild", "--lake", lake))
+
+    def classify(self, result: str, *options: object) -> Measurement:
+        return self.run("classify", self.corpus / "batch.csv", "--out", self.work / result, *options)
+
+    def run(self, *arguments: object) -> Measurement:
+        return bunrui(*arguments, "--lake", self.rebuilt_lake())
+
+    def empty_lake(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.work), "lake")
+
+    def ingested_lake(self) -> Path:
+        """A new copy of the lake as `ingest` left it."""
+        return linked_copy(self._ingested(), self.empty_lake())
+
+    def rebuilt_lake(self) -> Path:
+        """A new copy of the lake as `rebuild` left it, which has never seen the batch."""
+        _ = self.rebuild
+        return linked_copy(self.work / "rebuilt", self.empty_lake())
+
+    def _ingested(self) -> Path:
+        _ = self.ingest
+        return self.work / "ingested"
+
+
+def linked_copy(lake: Path, copy: Path) -> Path:
+    """A lake's files never change, so copies can share them."""
+    return shutil.copytree(lake, copy, copy_function=os.link)
