@@ -11,6 +11,7 @@ from bunrui.tasks.keywords.configuration import Configuration
 from bunrui.tasks.keywords.lexicon import Lexicon
 from bunrui.tasks.keywords.morphemes import Morphology
 from bunrui.tasks.keywords.segments import TEXTS
+from bunrui.tasks.keywords.store import analyse_texts
 from bunrui.tasks.lake.snapshot import current_snapshot, lake_root
 from bunrui.tasks.lake.views import connect, fetch
 
@@ -35,7 +36,7 @@ def main(lake: str) -> None:
     with connect(current_snapshot(root)) as db:
         texts = fetch(db, query).cast(TEXTS)
     configuration = Configuration.of(root)
-    ours = distinct_words(Analyser(configuration).terms(texts))
+    ours = distinct_words(analyse_texts(texts, Analyser(configuration))["terms"])
     reference = distinct_words(words_in_context(texts, configuration))
     shared = len(ours & reference)
     print(f"{len(texts):,} texts: precision {shared / len(ours):.1%}, recall {shared / len(reference):.1%}")

@@ -10,6 +10,7 @@ from bunrui.tasks.errors import BunruiError
 from bunrui.tasks.keywords.analyser import Analyser
 from bunrui.tasks.keywords.configuration import Configuration
 from bunrui.tasks.keywords.segments import TEXTS
+from bunrui.tasks.keywords.store import analyse_texts
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -36,7 +37,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map
 
 def analysed(analyser, *documents):
     rows = [dict.fromkeys(TEXTS) | fields | {"text_id": number} for number, fields in enumerate(documents)]
-    return analyser.terms(pl.DataFrame(rows, TEXTS))
+    return analyse_texts(pl.DataFrame(rows, TEXTS), analyser)["terms"]
 
 
 def terms(analyser, title):
@@ -109,7 +110,7 @@ def test_a_text_gets_the_same_terms_alone_as_among_others(analyser, tmp_path_fac
     documents = [{"title": t, "abstract": t, "technical_field": "本発明" + t, "claims": [t]} for t in all_texts]
     together = analysed(analyser, *documents).filter(text_id=0)
     alone = analysed(Analyser(Configuration.of(tmp_path_factory.getbasetemp())), documents[0])
-    assert set(together.rows()) == set(alone.rows())
+    assert together.rows() == alone.rows()
 
 
 def test_threads_share_an_analyser(analyser, tmp_path):

@@ -2,8 +2,9 @@
 
 import polars as pl
 import pytest
-from bunrui.tasks.keywords.rules import Rule, keywords, weight
+from bunrui.tasks.keywords.rules import WEIGHTS, Rule
 from bunrui.tasks.keywords.segments import TEXTS
+from bunrui.tasks.keywords.store import analyse_texts
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,8 +12,8 @@ from hypothesis import strategies as st
 @pytest.fixture(scope="module")
 def weights(analyser):
     def of(**fields):
-        terms = analyser.terms(pl.DataFrame([dict.fromkeys(TEXTS) | fields | {"text_id": 1}], TEXTS))
-        return dict(keywords(terms).select("keyword", "weight").rows())
+        texts = pl.DataFrame([dict.fromkeys(TEXTS) | fields | {"text_id": 1}], TEXTS)
+        return dict(analyse_texts(texts, analyser)["keywords"].select("keyword", "weight").rows())
 
     return of
 
@@ -132,5 +133,4 @@ def test_the_abstract_weighs_nothing_beside_claims(weights):
 
 @given(st.integers(0, 127), st.sampled_from([rule for rule in Rule if rule]))
 def test_meeting_another_rule_never_lowers_a_weight(rules, another):
-    fewer, more = pl.DataFrame({"rules": [rules, rules | another]}).select(weight(pl.col("rules"))).to_series()
-    assert fewer < more or rules & another
+    assert WEIGHTS[rules] < WEIGHTS[rules | another] or rules & another

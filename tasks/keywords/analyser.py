@@ -2,7 +2,9 @@
 
 import threading
 
+import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from .configuration import Configuration
 from .lexicon import Lexicon
@@ -10,8 +12,9 @@ from .memory import Memory
 from .morphemes import Morphology
 from .runs import find_runs
 from .segments import segments
+from .tally import tally
 
-# New compounds never stop coming, so without a limit both memory and the time of a look-up would keep growing.
+# New compounds never stop coming, so without a limit memory would keep growing.
 MOST_RUNS_REMEMBERED = 4_000_000
 
 
@@ -22,18 +25,14 @@ class Analyser:
         self._lexicon = Lexicon(Morphology(configuration.user_dictionary), configuration.stop_words)
         self._memory = Memory(self._lexicon)
 
-    def terms(self, texts: pl.DataFrame) -> pl.DataFrame:
-        """Rows of the `terms` table, for texts of the shape `segments.TEXTS`."""
-        pieces = segments(texts).lazy().with_columns(run=find_runs(pl.col("text"))).drop("text")
-        runs = pieces.explode("run").drop_nulls().collect()
+    def analyse(self, texts: pl.DataFrame) -> dict[str, pa.Table]:
+        """The rows that texts of the shape `segments.TEXTS` add to each table of the analysis."""
         if self._memory.size > MOST_RUNS_REMEMBERED:
             self._memory = Memory(self._lexicon)
-        found = self._memory.terms_of(runs["run"])
-        return (
-            found.hstack(runs.drop("run")[found["position"]])
-            .group_by("text_id", "field", "term", "is_compound")
-            .agg(pl.col("rules").bitwise_or(), occurrences=pl.len())
-        )
+        pieces = segments(texts)
+        runs = find_runs(pieces.drop_in_place("text"))
+        found = self._memory.terms_of(runs.explode(empty_as_null=False))
+        return tally(np.unique(texts["text_id"]), pieces.with_columns(runs=runs.list.len()), found)
 
 
 _shared: dict[str, Analyser] = {}

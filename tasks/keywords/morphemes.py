@@ -1,20 +1,39 @@
 """Sudachi, applied to many short strings at a time."""
 
 import json
+from collections import defaultdict
 from itertools import count, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 from sudachipy import Dictionary, Morpheme
 from sudachipy.errors import SudachiError
 
 from ..errors import BunruiError
+from .stretches import joined, starts_of
 
 # Sudachi refuses more than 49,149 bytes at once, and is fastest on far less. A call holds a batch and one piece more.
 _BATCH_BYTES = 1_500
 _PIECE_CHARACTERS = 4_000
 
 KIND = pl.Enum(["noun", "verb", "affix", "other"])
+_MORPHEME = pl.Schema({"surface": pl.String, "form": pl.String, "tag": pl.UInt32})
+
+
+class Words(NamedTuple):
+    """The words of some strings, in order. Far fewer are distinct, so text is kept and examined only for those."""
+
+    strings: np.ndarray  # for each word, the position of its string
+    entries: np.ndarray  # for each word, its row in `distinct`
+    distinct: pl.DataFrame  # (surface, form, kind)
+
+    def meet(self, condition: pl.Expr) -> np.ndarray:
+        return self.distinct.select(condition).to_series().to_numpy().take(self.entries)
+
+    def spelled(self, column: str, positions: np.ndarray | slice = slice(None)) -> pl.Series:
+        return self.distinct[column].gather(self.entries[positions])
 
 
 class Morphology:
@@ -31,8 +50,8 @@ class Morphology:
         tags = takewhile(bool, map(self._dictionary.pos_of, count()))
         self._kinds = pl.Series([_kind(tag) for tag in tags if tag], dtype=KIND)
 
-    def morphemes(self, strings: pl.Series) -> pl.DataFrame:
-        """(index, surface, form, kind), in order, where `index` is the string's position. No string has a newline."""
+    def morphemes(self, strings: pl.Series) -> Words:
+        """No string has a newline."""
         pieces = (
             strings.str.normalize("NFKC")
             .str.to_lowercase()
@@ -42,27 +61,25 @@ class Morphology:
             .explode("piece")
             .drop_nulls()
         )
-        batch = (pl.col("piece").str.len_bytes().cast(pl.Int64) + 1).cum_sum() // _BATCH_BYTES
-        batches = pieces.group_by(batch.alias("batch"), maintain_order=True).agg(pl.col("piece").str.join("\n"))
+        batch = (pieces["piece"].str.len_bytes().to_numpy() + 1).cumsum() // _BATCH_BYTES
+        batches = joined(pieces["piece"], np.diff(starts_of(batch), append=len(batch)), "\n")
 
         # One tokenizer a call, because threads cannot share one.
         tokenizer = self._dictionary.tokenizer("B", fields={"pos", "normalized_form"})
-        surfaces: list[str] = []
-        forms: list[str] = []
-        tags: list[int] = []
-        for text in batches["piece"]:
+        numbering: dict[tuple[str, str, int], int] = defaultdict(count().__next__)
+        numbers: list[int] = []
+        for text in batches:
             # With a newline on both sides of every piece, its analysis does not depend on its neighbours.
             *found, _ = tokenizer.tokenize(f"\n{text}\n")
-            surfaces += map(Morpheme.surface, found)
-            forms += map(Morpheme.normalized_form, found)
-            tags += map(Morpheme.part_of_speech_id, found)
+            details = (Morpheme.surface, Morpheme.normalized_form, Morpheme.part_of_speech_id)
+            numbers += map(numbering.__getitem__, zip(*(map(detail, found) for detail in details), strict=True))
 
-        words = pl.DataFrame({"surface": surfaces, "form": forms}, {"surface": pl.String, "form": pl.String})
-        newlines = words["surface"].str.count_matches("\n", literal=True)
-        kinds = self._kinds.gather(pl.Series(tags, dtype=pl.UInt32))
-        return words.with_columns(index=pieces["index"].gather(newlines.cum_sum() - 1), kind=kinds).filter(
-            newlines == 0
-        )
+        distinct = pl.DataFrame(list(numbering), _MORPHEME, orient="row")
+        distinct = distinct.select("surface", "form", kind=self._kinds.gather(distinct["tag"]))
+        entries = np.fromiter(numbers, np.intp, len(numbers))
+        newlines = distinct["surface"].str.count_matches("\n", literal=True).to_numpy().take(entries)
+        kept = np.flatnonzero(newlines == 0)
+        return Words(pieces["index"].to_numpy()[newlines.cumsum()[kept] - 1], entries[kept], distinct)
 
 
 def _kind(tag: tuple[str, ...]) -> str:

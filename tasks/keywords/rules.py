@@ -2,7 +2,7 @@
 
 from enum import IntFlag
 
-import polars as pl
+import numpy as np
 
 
 class Rule(IntFlag):
@@ -18,7 +18,7 @@ class Rule(IntFlag):
     FIELD_SENTENCE = 64
 
 
-_WEIGHTS = {
+_POINTS = {
     Rule.CLAIM_ENDING_MODIFIER: 5,
     Rule.CLAIM_ENDING: 3,
     Rule.CHARACTERISING_PART: 1,
@@ -30,26 +30,14 @@ _WEIGHTS = {
 _SUBJECT_MARKERS = (Rule.CLAIM_ENDING_MODIFIER | Rule.CLAIM_ENDING, Rule.TITLE, Rule.FIELD_TOPIC)
 
 
-def weight(rules: pl.Expr) -> pl.Expr:
-    def meets(any_of: Rule) -> pl.Expr:
-        return (rules & int(any_of)) != 0
-
-    markers = pl.sum_horizontal(map(meets, _SUBJECT_MARKERS))
-    return pl.sum_horizontal(
-        *(meets(rule) * points for rule, points in _WEIGHTS.items()),
-        (markers == 3) * 10,  # rule 8
-        (markers == 2) * 7,  # rule 9
-        (meets(Rule.CLAIM) & meets(Rule.FIELD_SENTENCE)) * 4,  # rule 10
-    ).cast(pl.UInt8)
-
-
-def keywords(terms: pl.DataFrame) -> pl.DataFrame:
-    """(text_id, keyword, weight) for the terms that meet a rule. Each rule counts once in a document."""
+def _weight(rules: Rule) -> int:
+    markers = sum(bool(rules & marker) for marker in _SUBJECT_MARKERS)
     return (
-        terms.lazy()
-        .filter(pl.col("rules") != 0)
-        .group_by("text_id", keyword="term")
-        .agg(pl.col("rules").bitwise_or())
-        .select("text_id", "keyword", weight=weight(pl.col("rules")))
-        .collect()
+        sum(_POINTS[rule] for rule in rules)
+        + (markers == 3) * 10  # rule 8
+        + (markers == 2) * 7  # rule 9
+        + (Rule.CLAIM | Rule.FIELD_SENTENCE in rules) * 4  # rule 10
     )
+
+
+WEIGHTS = np.array([_weight(Rule(rules)) for rules in range(1 << len(Rule))], np.uint8)  # by the rules met

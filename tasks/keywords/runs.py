@@ -6,14 +6,15 @@ _KANJI = r"[\p{Han}〆ヶ]"
 _KATAKANA = r"[\p{Katakana}ーｰﾞﾟ]"
 _KANA = r"\p{Hiragana}"
 # A digit counts only after a letter (Li2S, H2O). Elsewhere it is a quantity, or a sign in a drawing.
-_LETTERS = r"[\p{Latin}\p{Greek}µ℃°][\p{Latin}\p{Greek}0-9０-９]*"
-_GENERATION = f"[2-6２-６][DGＤＧ](?:{_KANJI}|{_KATAKANA})"  # except in 3Dプリンタ and 5G基地局
+_LETTER = r"[\p{Latin}\p{Greek}µ℃°][0-9０-９]*"
+_GENERATION = "[2-6２-６][DGＤＧ]"  # except in 3Dプリンタ and 5G基地局
 # Technical words that are spelled with kana, because their kanji are rare.
 _KANA_WORD = (
     "(?:ろ[過材液布紙]|せん断|はく離|しきい値|すき間|かく拌|けい[素酸]|ほう[素酸]|ふっ[素化酸]|りん酸|たん白|たんぱく"
     "|ぜい性|じん性|ねじ|ばね|めっき|はんだ)"
 )
-_STEM = rf"(?:{_KANJI}|{_KATAKANA}|{_LETTERS}|{_GENERATION}|{_KANA_WORD})"
+# Each script is named only once. With more, the automaton outgrows its cache and runs at half the speed.
+_STEM = rf"(?:(?:{_GENERATION})?[{_KANJI}{_KATAKANA}]|{_LETTER}|{_KANA_WORD})"
 
 # The kana inside a compound such as 切り替え装置 or 読み出し回路.
 _LINK = "[いきぎしちびみりえけげせてねべめれ]"
@@ -44,5 +45,5 @@ _BREAKS = [
 _NUMERALS = {f"{digit}次": f"{numeral}次" for digit, numeral in zip("123１２３", "一二三" * 2, strict=True)}
 
 
-def find_runs(text: pl.Expr) -> pl.Expr:
+def find_runs(text: pl.Series) -> pl.Series:
     return text.str.replace_many(dict.fromkeys(_BREAKS, "、") | _NUMERALS).str.extract_all(_RUN)

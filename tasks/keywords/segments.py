@@ -26,8 +26,8 @@ _WORD = r"[\p{Han}\p{Katakana}ー]"
 _COMMA = "[、，,]"
 
 # Whatever cannot be inside a noun phrase. The phrase that ends a text starts after the last of these.
+_BOUNDARY_CHARACTERS = r"るを。；;：:\n"
 _PHRASE_BOUNDARIES = (
-    r"[るを。；;：:\n]",
     r"\p{Han}(?:[うくすつむぶぐ]|んだ)",  # 行う, 含む, 含んだ
     r"[しれっいきえけげせめねてべびみり]た|ない|ための",
     _WORD + "[なにで]",
@@ -136,7 +136,9 @@ def _split(rows: pl.LazyFrame, source: pl.Expr, at: str, before: str, after: str
 def _split_ending(rows: pl.LazyFrame, source: pl.Expr) -> pl.LazyFrame:
     """Adds `ending`, the noun phrase that ends the source, and `body`, the rest."""
     rows = rows.with_columns(body=source.str.replace_all("など", "等", literal=True))  # its な ends no phrase
-    rows = rows.with_columns(ending=pl.col("body").str.replace(f"(?s)^.*(?:{'|'.join(_PHRASE_BOUNDARIES)})", "$kept"))
+    # The first pattern is searched from the end, and leaves little for the second, which is slow.
+    tail = pl.col("body").str.extract(f"[^{_BOUNDARY_CHARACTERS}]*$", 0)
+    rows = rows.with_columns(ending=tail.str.replace(f"^.*(?:{'|'.join(_PHRASE_BOUNDARIES)})", "$kept"))
     return rows.with_columns(pl.col("body").str.strip_suffix(pl.col("ending")))
 
 

@@ -13,7 +13,6 @@ from ..lake.staging import Staging
 from ..lake.views import Database, count, define
 from .analyser import Analyser, shared_analyser
 from .configuration import Configuration
-from .rules import keywords
 from .segments import TEXTS
 
 PARTITION_CHARACTERS = 4_000_000
@@ -60,17 +59,13 @@ def pending_partitions(db: Database, staging: Staging) -> Iterator[Path]:
 
 
 def analyse_partition(partition: Path, configuration: Configuration, staging: Staging) -> list[Path]:
-    analysis = analyse_texts(pl.read_ipc(partition.read_bytes()), shared_analyser(configuration))
-    return [staging.write(table, rows) for table, rows in analysis.items()]
+    analysis = shared_analyser(configuration).analyse(pl.read_ipc(partition.read_bytes()))
+    return [staging.write_numbered(table, rows) for table, rows in analysis.items()]
 
 
 def analyse_texts(texts: pl.DataFrame, analyser: Analyser) -> dict[str, pl.DataFrame]:
-    """The rows that they add to each table of the analysis."""
-    terms = analyser.terms(texts)
-    weighted = keywords(terms)
-    counts = weighted.group_by("text_id").len("keywords")
-    analysed = texts.select("text_id").join(counts, on="text_id", how="left").fill_null(0)
-    return {"terms": terms, "keywords": weighted, "texts": analysed}
+    """The rows that they would add to each table of the analysis, for use without storing."""
+    return {table: pl.DataFrame(rows) for table, rows in analyser.analyse(texts).items()}
 
 
 def _set_aside(texts: list[pl.DataFrame], staging: Staging) -> Path:

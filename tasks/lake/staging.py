@@ -50,6 +50,14 @@ class Staging(NamedTuple):
         write = partial(rows.write_parquet, compression="zstd", compression_level=1)
         return _write_to_disk(self.new_path(table, ".parquet"), write)
 
+    def write_numbered(self, table: str, rows: pa.Table) -> Path:
+        """For rows whose strings are dictionary arrays. They go to disk as one row group, without being spelled out."""
+        import pyarrow.parquet as pq  # `suggest` starts faster without it
+
+        options = {"row_group_size": max(len(rows), 1), "dictionary_pagesize_limit": 1 << 30, "store_schema": False}
+        write = partial(pq.write_table, rows, compression="zstd", write_statistics=["text_id"], **options)
+        return _write_to_disk(self.new_path(table, ".parquet"), write)
+
     def write_array(self, name: str, array: np.ndarray) -> Path:
         return _write_to_disk(self.new_path(ARRAYS, f".{name}.npy"), partial(np.save, arr=array, allow_pickle=False))
 
