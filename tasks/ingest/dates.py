@@ -22,7 +22,7 @@ _YEAR_LAST = re.compile(r"(\d\d?|[A-Z]{3,9})[/.\- ]+(\d\d?|[A-Z]{3,9})[/.,\- ]+(
 def western_year(era: str | None, year: str) -> int:
     """`era` is an era's name or initial, or nothing for a Western year."""
     number = 1 if year == "元" else int(year)
-    return number + next((offset for names, offset in _ERA_OFFSETS.items() if era and era[0] in names), 0)
+    return number + next(offset for names, offset in _ERA_OFFSETS.items() if era[0] in names) if era else number
 
 
 @lru_cache(maxsize=1 << 16)

@@ -18,9 +18,9 @@ _HEADING = re.compile(rf"【(?!{NUMBER_MARK}】)([^【】\n]{{1,40}})】")
 
 
 def read_draft(source: Source) -> Iterator[Found] | None:
-    if source.is_workbook or source.data.startswith(b"%PDF") or not source.text.strip():
+    if source.is_workbook or source.head.startswith(b"%PDF") or not (text := source.text()).strip():
         return None
-    return iter([draft(source.name, source.text)])
+    return iter([draft(source.name, text)])
 
 
 def draft(place: str, text: str) -> Found:

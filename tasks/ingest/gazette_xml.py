@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from lxml import etree
@@ -86,7 +87,7 @@ _IPC_WIDTH = 19  # what follows is the edition, and who assigned the code
 
 
 def read_gazette_xml(source: Source) -> Iterator[Found] | None:
-    if source.is_workbook or not source.text[:1000].lstrip().startswith("<"):
+    if source.is_workbook or not source.text(1000).lstrip().startswith("<"):
         return None
     root = _parse(source)
     name = _local_name(root)
@@ -98,15 +99,16 @@ def read_gazette_xml(source: Source) -> Iterator[Found] | None:
 
 
 def _parse(source: Source) -> Element:
-    if len(source.data) > MAX_XML_BYTES:
+    if source.size > MAX_XML_BYTES:
         raise UnreadableError(f"it is larger than the limit for XML of {MAX_XML_BYTES >> 20} MiB")
-    if re.search(r"<html[\s>]|<!doctype html", source.text[:1000], re.IGNORECASE):
-        title = re.search(r"<title>([^<]{1,80})", source.text[:5000], re.IGNORECASE)
+    text = source.text()
+    if re.search(r"<html[\s>]|<!doctype html", text[:1000], re.IGNORECASE):
+        title = re.search(r"<title>([^<]{1,80})", text[:5000], re.IGNORECASE)
         raise UnreadableError("it is a web page, not a gazette" + (f": {title[1].strip()!r}" if title else ""))
     # The text is already decoded, so whatever encoding it declares is overruled.
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True)
     try:
-        return etree.fromstring(source.text.lstrip().encode(), parser)
+        return etree.fromstring(text.lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"its XML is damaged: {error.msg}") from error
 
@@ -156,10 +158,15 @@ def _claims(root: Element, layout: Layout) -> list[str]:
 
 def _find(parent: Element, paths: str) -> list[Element]:
     """What the first alternative with any match finds, in any namespace."""
-    for path in paths.split("|"):
-        if found := parent.findall(re.sub(r"(^|/)(?=\w)", r"\1{*}", path)):
+    for path in _in_any_namespace(paths):
+        if found := parent.findall(path):
             return found
     return []
+
+
+@cache
+def _in_any_namespace(paths: str) -> list[str]:
+    return [re.sub(r"(^|/)(?=\w)", r"\1{*}", path) for path in paths.split("|")]
 
 
 def _text(element: Element) -> str:

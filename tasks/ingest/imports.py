@@ -1,6 +1,5 @@
 """One file is one import. Its rows, its rejects and the fact of it are appended to the lake."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from ..console import say
 from ..digests import file_digest
 from ..errors import UnreadableError
+from ..lake.row_writer import RowWriter
 from ..lake.run import Run
 from ..lake.staging import Staging, frame
 from ..lake.views import Database, define
@@ -16,8 +16,7 @@ from .labels import LabelColumn
 from .record import Reject, Row
 from .sources import Source, open_source, printable
 
-ROWS_PER_FILE = 10_000
-PARTITION_BYTES = 16 << 20
+PARTITION_BYTES = 64 << 20
 
 
 class Purpose(NamedTuple):
@@ -95,9 +94,8 @@ def partition_imports(imports: list[Import]) -> list[list[Import]]:
 
 def read_partition(imports: list[Import], purpose: Purpose, staging: Staging) -> Partition:
     imports = [replace(planned, rejects=[]) for planned in imports]  # copies, since a task may be run again
-    staged: list[Path] = []
     messages: list[str] = []
-    held: dict[str, list[Row]] = defaultdict(list)
+    writer = RowWriter(staging)
     for current in imports:
         for item in read_file(current.path, purpose.read, current.name, messages.append):
             if isinstance(item, Reject):
@@ -105,11 +103,8 @@ def read_partition(imports: list[Import], purpose: Purpose, staging: Staging) ->
                 continue
             current.records += 1
             for table, row in purpose.store(item | {"import_id": current.import_id, "ordinal": current.records}):
-                held[table].append(row)
-                if len(held[table]) == ROWS_PER_FILE:
-                    staged.append(staging.write(table, frame(table, held.pop(table))))
-    staged += [staging.write(table, frame(table, rows)) for table, rows in held.items()]
-    return Partition(imports, staged, messages)
+                writer.append(table, row)
+    return Partition(imports, writer.finish(), messages)
 
 
 def read_file(

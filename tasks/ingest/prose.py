@@ -6,16 +6,24 @@ import unicodedata
 NUMBER_MARK = r"[化数表]?\d+"  # in 【】, a paragraph's, formula's or table's number, and not a heading
 
 _LINE_BREAK_TAG = re.compile("<[Bb][Rr] ?/?>")
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ufeff]")
-_ABSTRACT_FURNITURE = re.compile(r"[(（](?:57|５７|修正有)[)）]|【要約】|【(?:選択|代表)図(?:面)?】[^【\n]*")
+_ORDINARY = "\xa0-\ufefe\uff00-\U0010ffff -~\n"
+_CONTROL = re.compile(f"[^{_ORDINARY}]")
+_WITHOUT_CONTROLS = re.compile(f"[{_ORDINARY}]*+")  # quicker to match than the other is to search for
+# Each alternative starts with a fixed character, which lets the search skip ahead.
+_NOTE = "(?:57|５７|修正有)[)）]"
+_ABSTRACT_FURNITURE = re.compile(rf"\({_NOTE}|（{_NOTE}|【要約】|【(?:選択|代表)図(?:面)?】[^【\n]*")
 _CLAIM_HEADING = re.compile(r"【(?:請求項[\d\s]+|(?:特許|実用新案登録)?請求の範囲)】")
 
 
 def tidy(text: str) -> str:
+    if not text:
+        return text
     # J-PlatPat's <BR> falls in the middle of words, so nothing takes its place.
-    text = _LINE_BREAK_TAG.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = _LINE_BREAK_TAG.sub("", text)
+    if not _WITHOUT_CONTROLS.fullmatch(text):
+        text = _CONTROL.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
     # The two generations of gazettes spell the dash differently, and NFKC does not unify them.
-    text = _CONTROLS.sub(" ", text).replace("\u2212", "\uff0d").strip()
+    text = text.replace("\u2212", "\uff0d").strip()
     # A Mac may store ガ as カ and a mark, which would cut the word in two.
     return "" if is_blank(text) else unicodedata.normalize("NFC", text)
 

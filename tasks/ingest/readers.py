@@ -31,13 +31,13 @@ def read_records(source: Source, readers: Sequence[Reader] = READERS) -> Iterato
 
 
 def _why_unknown(source: Source) -> str:
-    if not source.data.strip():
+    if not source.head.strip():
         return "the file is empty"
-    if source.data.startswith(b"%PDF"):
+    if source.head.startswith(b"%PDF"):
         return "PDF is not supported: use the gazette's XML"
     if source.is_archive:
         return "an archive inside an archive is not opened: unpack the outer one"
-    if not source.is_workbook and not source.text:
+    if not source.is_workbook and not source.text(1):
         return "it is neither a workbook nor text in UTF-8, UTF-16, CP932 or EUC-JP: it may be cut off or damaged"
     headings = ", ".join(ALIASES[field][0] for field in ("number", "title", "abstract", "claims"))
     return f"it is neither a JPO gazette in XML nor a table with a heading such as {headings}"

@@ -63,10 +63,13 @@ def mention_unread_columns(source: Source, sheets: Iterable[Sheet], aliases: Ali
 def _find_header(top: list[_Line | Reject], headings: dict[str, list[str]]) -> _Header:
     """The first of the rows that name the most fields."""
     best = _Header(0, [], {})
+    known = set(chain.from_iterable(headings.values()))
     for position, line in enumerate(top):
         if isinstance(line, Reject):
             continue
         cells = [compact(cell.strip()[:100]) for cell in line.cells]
+        if known.isdisjoint(cells):
+            continue
         columns = {
             field: found
             for field, names in headings.items()
@@ -101,22 +104,27 @@ def _rows(header: _Header, lines: Iterable[_Line | Reject]) -> Iterator[Cells | 
 def _first_value(cells: list[str], groups: list[list[int]], filled: set[int]) -> str | None:
     """Under the best heading that has one. Columns with the same heading continue each other."""
     for group in groups:
-        if present := [cells[index] for index in group if index in filled]:
+        if len(group) == 1:  # the usual case, in which a long text need not be hashed
+            if group[0] in filled:
+                return cells[group[0]]
+        elif present := [cells[index] for index in group if index in filled]:
             return "\n".join(dict.fromkeys(present))
     return None
 
 
 def _delimited(source: Source, headings: dict[str, list[str]]) -> Iterator[_Line | Reject]:
+    opening = source.text(100_000)
+
     def fields_named(separator: str) -> int:
-        top = list(islice(_split(source.name, source.text[:100_000], separator), HEADER_WITHIN_ROWS))
+        top = list(islice(_split(source.name, io.StringIO(opening, newline=""), separator), HEADER_WITHIN_ROWS))
         return len(_find_header(top, headings).columns)
 
     csv.field_size_limit(MAX_CELL_CHARACTERS)
-    return _split(source.name, source.text, max(",\t;|", key=fields_named))
+    return _split(source.name, source.lines(), max(",\t;|", key=fields_named))
 
 
-def _split(name: str, text: str, separator: str) -> Iterator[_Line | Reject]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=True)
+def _split(name: str, text: Iterable[str], separator: str) -> Iterator[_Line | Reject]:
+    reader = csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True)
     while True:
         first = reader.line_num + 1
         try:
@@ -133,7 +141,7 @@ def _split(name: str, text: str, separator: str) -> Iterator[_Line | Reject]:
 
 def _worksheets(source: Source) -> Iterator[Iterator[_Line | Reject]]:
     try:
-        workbook = fastexcel.read_excel(source.data)
+        workbook = fastexcel.read_excel(source.data())
         for name in workbook.sheet_names:
             sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             yield _numbered(f"{source.name}, sheet {name}", sheet.to_polars().fill_null("").iter_rows())

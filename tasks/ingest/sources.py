@@ -4,92 +4,141 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, partial
 from lzma import LZMAError
 from pathlib import Path
-
-import charset_normalizer
+from typing import IO, NamedTuple
 
 from ..console import say
 from ..errors import BunruiError, UnreadableError
 from ..lake.snapshot import latest_number
+from .encodings import codec_of, decoded
 
 MAX_BYTES = 4 << 30  # of one file, and of all that one archive unpacks to
+HEAD_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 16
 
 _UTF8_NAME = 0x800
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-class Source:
-    """The content of a file, or of one member of an archive."""
+class Content(NamedTuple):
+    size: int
+    open: Callable[[], AbstractContextManager[IO[bytes]]]  # any failure to read is an UnreadableError
 
-    def __init__(self, name: str, data: bytes, say: Callable[[str], None] = say) -> None:
+    @classmethod
+    def of(cls, data: bytes) -> "Content":
+        return cls(len(data), lambda: nullcontext(io.BytesIO(data)))
+
+
+class Source:
+    """A file, or one member of an archive. Only its head is kept in memory."""
+
+    def __init__(self, name: str, content: Content | bytes, say: Callable[[str], None] = say) -> None:
         self.name = name
-        self.data = data
         self.say = say  # takes what a reader has to tell the user
+        content = Content.of(content) if isinstance(content, bytes) else content
+        with content.open() as file:
+            self.head = file.read(HEAD_BYTES)
+        self.size, self._open = Content.of(self.head) if len(self.head) < HEAD_BYTES else content
+
+    def data(self) -> bytes:
+        with self._open() as file:
+            return file.read()
+
+    def text(self, characters: int = -1) -> str:
+        """All of it, or its opening. Empty if the content is not text."""
+        with self._open_text() as file:
+            return file.read(characters)
+
+    def lines(self) -> Iterator[str]:
+        with self._open_text() as file:
+            yield from file
+
+    @contextmanager
+    def _open_text(self) -> Iterator[IO[str]]:
+        if not self._codec:
+            yield io.StringIO()
+            return
+        with self._open() as file, io.TextIOWrapper(file, self._codec, newline="") as text:
+            try:
+                yield text
+            except UnicodeError as error:
+                raise UnreadableError("it was changed while it was being read") from error
 
     @cached_property
-    def text(self) -> str:
-        """Empty if the content is not text."""
-        return decoded(self.data)
+    def _codec(self) -> str | None:
+        with self._open() as file:
+            return codec_of(file.read(HEAD_BYTES), iter(partial(file.read, _BLOCK_BYTES), b""))
 
     @cached_property
     def members(self) -> list[zipfile.ZipInfo]:
         """Empty if the content is not a ZIP file."""
-        if not self.data.startswith(b"PK\x03\x04"):
+        if not self.head.startswith(b"PK\x03\x04"):
             return []
-        try:
-            members = self._archive.infolist()
-        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-            raise UnreadableError("it is a damaged or incomplete ZIP or Excel file") from error
+        with self._open() as file:
+            try:
+                members = zipfile.ZipFile(file).infolist()
+            except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError) as error:
+                raise UnreadableError("it is a damaged or incomplete ZIP or Excel file") from error
         if sum(member.file_size for member in members) > MAX_BYTES:
             raise UnreadableError(f"it unpacks to more than the limit of {MAX_BYTES >> 30} GiB")
         return members
 
     @property
     def is_workbook(self) -> bool:
-        return self.data.startswith(b"\xd0\xcf\x11\xe0") or any(m.filename.startswith("xl/") for m in self.members)
+        return self.head.startswith(b"\xd0\xcf\x11\xe0") or any(m.filename.startswith("xl/") for m in self.members)
 
     @property
     def is_archive(self) -> bool:
         # Office documents are ZIP files too.
-        return bool(self.members) and "[Content_Types].xml" not in self._archive.namelist()
+        return bool(self.members) and all(member.filename != "[Content_Types].xml" for member in self.members)
 
     def unpack(self) -> Iterator[tuple[str, Callable[[], "Source"]]]:
         """The name of each member of an archive, or else of just this, and a way to open it that may fail alone."""
         if not self.is_archive:
             yield self.name, lambda: self
             return
-        for member in sorted(self.members, key=lambda member: member.filename):
-            # Without the flag, zipfile has read the name as CP437, whatever it was written in.
-            path = member.filename if member.flag_bits & _UTF8_NAME else decoded(member.filename.encode("cp437"))
-            if not member.is_dir() and not any(map(_is_litter, path.split("/"))):
-                name = f"{self.name}/{path or member.filename}"
-                yield name, partial(self._open_member, name, member)
-
-    def _open_member(self, name: str, member: zipfile.ZipInfo) -> "Source":
-        try:
-            return Source(name, self._archive.read(member), self.say)
-        except (zipfile.BadZipFile, zlib.error, LZMAError, OSError, ValueError, RuntimeError, EOFError) as error:
-            raise UnreadableError("it is damaged or needs a password") from error
-
-    @cached_property
-    def _archive(self) -> zipfile.ZipFile:
-        return zipfile.ZipFile(io.BytesIO(self.data))
-
-
-def decoded(data: bytes) -> str:
-    encodings = ["utf_8", "utf_16", "cp932", "euc_jp"]
-    return str(charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best() or "")
+        with self._open() as file, zipfile.ZipFile(file) as archive:
+            for member in sorted(self.members, key=lambda member: member.filename):
+                # Without the flag, zipfile has read the name as CP437, whatever it was written in.
+                path = member.filename if member.flag_bits & _UTF8_NAME else decoded(member.filename.encode("cp437"))
+                if not member.is_dir() and not any(map(_is_litter, path.split("/"))):
+                    name = f"{self.name}/{path or member.filename}"
+                    content = Content(member.file_size, partial(_open_member, archive, member))
+                    yield name, partial(Source, name, content, self.say)
 
 
 def open_source(path: Path, name: str | None = None, say: Callable[[str], None] = say) -> Source:
+    with _opening():
+        size = path.stat().st_size
+    if size > MAX_BYTES:
+        raise UnreadableError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB: split it")
+    return Source(name or printable(path), Content(size, partial(_open_file, path)), say)
+
+
+@contextmanager
+def _open_file(path: Path) -> Iterator[IO[bytes]]:
+    with _opening(), path.open("rb") as file:
+        yield file
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UnreadableError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB: split it")
-        return Source(name or printable(path), path.read_bytes(), say)
+        yield
     except OSError as error:
         raise UnreadableError(f"it cannot be opened: {error.strerror}") from error
+
+
+@contextmanager
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    try:
+        with archive.open(member) as file:
+            yield file
+    except (zipfile.BadZipFile, zlib.error, LZMAError, OSError, ValueError, RuntimeError, EOFError) as error:
+        raise UnreadableError("it is damaged or needs a password") from error
 
 
 def printable(path: Path | str) -> str:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 # NFKC leaves these apart. Gazettes use U+2212 or U+FF0D by generation, and old ones a wave dash.
-_DASHES = re.compile("[‐‑‒–—―−〜~]|(?<=[0-9])ー(?=[0-9])")
+_DASHES = re.compile("[‐‑‒–—―−〜~ー](?:(?<!ー)|(?<=[0-9]ー)(?=[0-9]))")  # ー only between digits
 
 
 def narrow(text: str) -> str:

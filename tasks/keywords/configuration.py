@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import BunruiError
-from ..ingest.sources import decoded
+from ..ingest.encodings import decoded
 
 # Raise this with any change that gives some text other terms, rules or weights. Lakes then analyse again.
 RULES_EDITION = 1

@@ -2,10 +2,10 @@
 
 import os
 import uuid
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -31,9 +31,14 @@ def schema(table: str) -> pl.Schema:
     return pl.Schema({name: _TYPES[kind] for name, kind in TABLES[table].columns.items()})
 
 
-def frame(table: str, rows: Sequence[Mapping[str, object]]) -> pl.DataFrame:
+def frame(table: str, rows: Sequence[dict[str, Any]]) -> pl.DataFrame:
     # Arrow converts Python lists several times faster than Polars does.
-    return pl.DataFrame(pa.Table.from_pylist(rows, pl.DataFrame(schema=schema(table)).to_arrow().schema))
+    return pl.DataFrame(pa.RecordBatch.from_struct_array(pa.array(rows, _row_type(table))))
+
+
+@cache
+def _row_type(table: str) -> pa.StructType:
+    return pa.struct(pl.DataFrame(schema=schema(table)).to_arrow().schema)
 
 
 class Staging(NamedTuple):

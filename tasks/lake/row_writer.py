@@ -1,0 +1,47 @@
+"""Rows that come one at a time, written as staged files in bounded memory."""
+
+from collections import defaultdict
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+
+import polars as pl
+
+from .staging import Staging, frame
+
+ROWS_PER_FILE = 10_000
+_ROWS_AT_ONCE = 250  # few enough to be still in the processor's cache when they are converted
+
+
+class RowWriter:
+    """Making rows keeps Python busy, so another thread compresses and writes them meanwhile."""
+
+    def __init__(self, staging: Staging) -> None:
+        self._staging = staging
+        self._rows: dict[str, list[dict[str, object]]] = defaultdict(list)
+        self._frames: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._thread = ThreadPoolExecutor(1)
+        self._files: list[Future[Path]] = []
+
+    def append(self, table: str, row: dict[str, object]) -> None:
+        rows = self._rows[table]
+        rows.append(row)
+        if len(rows) == _ROWS_AT_ONCE:
+            self._convert(table)
+            if len(self._frames[table]) * _ROWS_AT_ONCE >= ROWS_PER_FILE:
+                self._write(table)
+
+    def finish(self) -> list[Path]:
+        for table in list(self._rows):
+            self._convert(table)
+        for table in list(self._frames):
+            self._write(table)
+        self._thread.shutdown()
+        return [file.result() for file in self._files]
+
+    def _convert(self, table: str) -> None:
+        self._frames[table].append(frame(table, self._rows.pop(table)))
+
+    def _write(self, table: str) -> None:
+        wait(self._files[-1:])  # or rows would pile up before a slow disk
+        rows = pl.concat(self._frames.pop(table), rechunk=True)
+        self._files.append(self._thread.submit(self._staging.write, table, rows))
