@@ -75,6 +75,7 @@ def test_a_configured_server_gets_the_flow_and_the_embedded_one_wants_its_secret
         before = client.post("/flow_runs/count").json()
         table = write_table("new.csv", [row(1, "H01M4/02")])
         settings = {"PREFECT_API_URL": server.url, "PREFECT_API_AUTH_STRING": server.credentials, "no_proxy": "*"}
+        settings["PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED"] = "false"  # the embedded server has no such route
         done, _ = process("ingest", table, **settings)
         assert (done.returncode, client.post("/flow_runs/count").json()) == (0, before + 1)
 
