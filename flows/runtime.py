@@ -2,9 +2,12 @@
 
 import logging
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, ParamSpec, TypeVar, TypeVarTuple
+from functools import partial
+from operator import length_hint
+from typing import Any, ParamSpec, TypeVar, TypeVarTuple, cast
 
 # Prefect reads this as it is imported.
 os.environ["DO_NOT_TRACK"] = "1"
@@ -12,19 +15,22 @@ os.environ["DO_NOT_TRACK"] = "1"
 from prefect import Flow, Task, get_client
 from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext
-from prefect.events.worker import EventsWorker
+from prefect.futures import PrefectFuture
 from prefect.settings import get_current_settings, temporary_settings
-from prefect.task_runners import ThreadPoolTaskRunner
-from prefect.utilities.annotations import quote
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ..tasks.errors import BunruiError
+from .loopback import bypass_proxies, drop_events
+from .runners import ConfiguredRunner, Runner, refuse_distant_scheduler
 from .server import embedded_server
 
 P = ParamSpec("P")
 R = TypeVar("R")
 Arguments = TypeVarTuple("Arguments")
+
+# Enough to keep every thread busy behind one slow task.
+_TASKS_AHEAD_FOR_EACH_THREAD = 4
 
 
 class ServedFlow(Flow[P, R]):
@@ -36,28 +42,38 @@ class ServedFlow(Flow[P, R]):
 
 
 def flow(function: Callable[P, R]) -> ServedFlow[P, R]:
-    # Threads, because Sudachi, Polars and DuckDB all release the GIL.
-    threads: Any = ThreadPoolTaskRunner(max_workers=os.cpu_count())
-    return ServedFlow(function, name=f"bunrui-{function.__name__}", task_runner=threads, persist_result=False)
+    runner: Any = ConfiguredRunner()
+    return ServedFlow(function, name=f"bunrui-{function.__name__}", task_runner=runner, persist_result=False)
 
 
 def step(description: str, function: Callable[[*Arguments], R], *args: *Arguments) -> R:
-    """Runs one task."""
+    """Runs one task, in the flow's own process."""
     with _progress(description):
-        return _task(function)(*map(quote, args))
+        return _task(function)(partial(function, *args))
 
 
 def in_parallel(description: str, function: Callable[..., R], items: Iterable[object], *shared: object) -> list[R]:
-    """Runs a task for each item, starting each as soon as its item is there."""
-    task = _task(function)
+    """Runs a task for each item, on the flow's threads or Dask's workers. Items are taken only a little ahead."""
+    task, flow_run = _task(function), FlowRunContext.get()
+    assert flow_run, "only a flow has a task runner"
+    most_ahead = _TASKS_AHEAD_FOR_EACH_THREAD * cast(Runner, flow_run.task_runner).threads
+
+    def results() -> Iterator[R]:
+        submitted: deque[PrefectFuture[R]] = deque()
+        for item in items:
+            submitted.append(task.submit(partial(function, item, *shared)))
+            if len(submitted) >= most_ahead:
+                yield submitted.popleft().result()
+        yield from (future.result() for future in submitted)
+
     with _progress(description) as progress:
-        futures = [task.submit(*map(quote, (item, *shared))) for item in items]
-        return [future.result() for future in progress.track(futures, task_id=progress.task_ids[0])]
+        return list(progress.track(results(), length_hint(items) or None, task_id=progress.task_ids[0]))
 
 
-def _task(function: Callable[..., R]) -> Task[..., R]:
+def _task(function: Callable[..., R]) -> Task[[partial[R]], R]:
+    """Its one parameter is the call to make, which keeps Prefect from searching through the arguments."""
     name = function.__qualname__.replace("_", "-").replace(".", "-").lower()
-    return Task(lambda *args: function(*args), name=name, cache_policy=NO_CACHE, persist_result=False)
+    return Task(lambda call: call(), name=name, cache_policy=NO_CACHE, persist_result=False)
 
 
 @contextmanager
@@ -98,20 +114,20 @@ def _server() -> Iterator[None]:
 
 @contextmanager
 def _embedded() -> Iterator[None]:
+    refuse_distant_scheduler()
     server = embedded_server()
-    # A proxy must not see the requests, and could not pass them on.
-    direct = os.getenv("no_proxy") or os.getenv("NO_PROXY") or ""
-    if "127.0.0.1" not in direct.split(","):
-        os.environ["no_proxy"] = f"{direct},127.0.0.1".lstrip(",")
+    bypass_proxies()
     settings: Any = {
         "api.url": server.url,
         "api.auth_string": server.credentials,
+        "client.csrf_support_enabled": False,
         "client.server_version_check_enabled": False,
         "logging.to_api.enabled": False,
         "telemetry.enable_resource_metrics": False,
     }
     with temporary_settings(settings):
+        drop_events(True)
         try:
             yield
         finally:
-            EventsWorker.drain_all()
+            drop_events(False)

@@ -15,8 +15,8 @@ from samples import INVENTED, INVENTED_MANUAL, TRAINING, Outcome, write_table
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
-# The tests must not reach a Prefect server or a lake that this machine is set up for.
-for name in [name for name in os.environ if name.startswith("PREFECT_") or name == "BUNRUI_LAKE"]:
+# The tests must not reach a Prefect server, a cluster or a lake that this machine is set up for.
+for name in [name for name in os.environ if name.startswith("PREFECT_") or name in ("BUNRUI_LAKE", "BUNRUI_DASK")]:
     del os.environ[name]
 _prefect_home = tempfile.TemporaryDirectory()
 os.environ["PREFECT_HOME"] = _prefect_home.name
