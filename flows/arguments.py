@@ -8,6 +8,10 @@ from pathlib import Path
 from ..tasks.schemes import SCHEMES
 
 _SCHEME_NAMES = ", ".join(SCHEMES) + ", or one of your own"
+_EFFORTS = {
+    "full": "choose the settings and measure accuracy anew, however little has changed",
+    "recount": "keep the settings, but sum every example again instead of those that have changed",
+}
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
@@ -51,7 +55,12 @@ def _parser() -> ArgumentParser:
     )
     _add_paths(manual)
 
-    _add_learning(command("rebuild", "build, evaluate and publish knowledge"), "all that are in use")
+    rebuild = command("rebuild", "build, evaluate and publish knowledge")
+    _add_learning(rebuild, "all that are in use")
+    efforts = rebuild.add_mutually_exclusive_group()
+    for effort, summary in _EFFORTS.items():
+        efforts.add_argument(f"--{effort}", dest="effort", action="store_const", const=effort, help=summary)
+    rebuild.set_defaults(effort="usual")
     _add_learning(command("evaluate", "measure accuracy on the newest labelled documents"), "the one in use")
     experiment = command("experiment", "run one of the 1998 paper's experiments on the lake")
     experiment.add_argument("name", choices=("sources", "tuning", "stability", "routing"), type=str.lower)

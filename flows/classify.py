@@ -34,7 +34,7 @@ def classify(
         import_ids = [read.import_id for read in imports]
         analyse(run, import_ids)
         with run.connect() as db:
-            batch = step("Loading knowledge", Batch, db, version, import_ids, request)
+            batch = step("Loading knowledge", Batch, db, run.snapshot, version, import_ids, request)
             results = step("Classifying", batch.classify)
             score = step("Measuring accuracy", batch.measure)
         written = step("Writing results", write_results, results, out, run) if out else None

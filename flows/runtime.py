@@ -52,6 +52,12 @@ def step(description: str, function: Callable[[*Arguments], R], *args: *Argument
         return _task(function)(partial(function, *args))
 
 
+def stage(description: str, function: Callable[[*Arguments], R], *args: *Arguments) -> R:
+    """Runs something that starts tasks. Were it a task itself, Prefect would send its arguments to Dask with them."""
+    with _progress(description):
+        return function(*args)
+
+
 def in_parallel(description: str, function: Callable[..., R], items: Iterable[object], *shared: object) -> list[R]:
     """Runs a task for each item, on the flow's threads or Dask's workers. Items are taken only a little ahead."""
     task, flow_run = _task(function), FlowRunContext.get()

@@ -1,4 +1,5 @@
 -- Grain: one row per scheme in use, with its held-out accuracy at the detailed level, as `status` shows it.
+-- The accuracy is that of the version that chose the settings.
 with figures as (
     select
         version,
@@ -25,5 +26,6 @@ select
 from versions
 semi join stored_catalogue on versions.version = stored_catalogue.version
 inner join runs on versions.run_id = runs.run_id
-left join figures on versions.version = figures.version
+left join updates on versions.version = updates.version
+left join figures on coalesce(updates.settings_version, versions.version) = figures.version
 order by versions.scheme

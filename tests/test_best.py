@@ -34,8 +34,9 @@ def test_the_output_is_the_same_without_the_codes_on_a_second_run_and_after_a_se
     first = classify([with_codes]).results
     assert first.equals(classify([write_table("without.csv", [c | {"テーマコード": ""} for c in BATCH])]).results)
     assert first.equals(classify([with_codes]).results)
-    rebuild()
-    assert first.equals(classify([with_codes]).results)
+    for effort in ("full", "usual"):
+        rebuild(effort=effort)
+        assert first.equals(classify([with_codes]).results)
     alone = classify([write_table("one.csv", BATCH[7:8])]).results
     assert alone.equals(first.filter(source_id=BATCH[7]["文献番号"]))
 
@@ -65,9 +66,10 @@ def test_each_document_is_assigned_a_set_of_its_own_size(invented):
 
 def test_contributions_add_up_to_what_the_log_odds_lose_when_the_terms_say_nothing(invented):
     snapshot = current_snapshot(invented)
+    version = version_to_classify_with(snapshot, None)
     with connect(snapshot) as db:
         sample = sample_of(fetch(db, "from documents order by doc_id limit 20"), "theme")
-        model, encoder, bags = ranker.published_inputs(db, version_to_classify_with(snapshot, None), sample)
+        model, encoder, bags = ranker.published_inputs(db, version, sample, snapshot.paths("terms"))
     experts, blend = model.experts, model.calibration.blends[0]
     pairs = consult(experts, encoder, bags, 100).pairs
     documents = pairs["document"].to_numpy()

@@ -10,30 +10,14 @@ from bunrui.tasks.best.assignment import THRESHOLDS, consistent, likeliest_set, 
 from bunrui.tasks.best.bags import Bags
 from bunrui.tasks.best.learner import stretch_bounds
 from bunrui.tasks.best.logistic import fit_logistic, probability
-from bunrui.tasks.best.matrices import from_cells, heaviest, values_at
+from bunrui.tasks.best.matrices import from_cells
 from bunrui.tasks.best.ridge import Ridge
 from bunrui.tasks.best.space import Encoder, choose_space
 from bunrui.tasks.schemes import BRANCH_PATTERN
 from hypothesis import given
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import array_shapes, arrays
 from samples import run_model
 from scipy.sparse import csr_array
-
-matrices = arrays(np.float32, array_shapes(min_dims=2, max_dims=2), elements=st.sampled_from([0, 0, 1, 2, 3.5]))
-
-
-@given(matrices, st.integers(1, 4))
-def test_heaviest_keeps_each_rows_largest_in_their_places(dense, most):
-    kept = heaviest(csr_array(dense), most).toarray()
-    assert ((kept == dense) | (kept == 0)).all()
-    assert kept.sum(axis=1).tolist() == np.sort(dense)[:, -most:].sum(axis=1).tolist()
-
-
-@given(matrices)
-def test_values_at_agrees_with_dense_indexing(dense):
-    rows, columns = (axis.ravel()[::-1] for axis in np.indices(dense.shape))
-    assert values_at(csr_array(dense), rows, columns).tolist() == dense[rows, columns].tolist()
 
 
 @given(st.integers(10, 10_000_000))
@@ -46,15 +30,17 @@ def test_stretches_lie_between_the_test_part_and_the_oldest_fifth(examples):
 
 
 @given(st.integers(1, 39), st.integers(0, 100))
-def test_examples_can_be_added_to_the_regression_in_any_steps(cut, seed):
+def test_examples_can_be_added_to_the_regression_and_taken_out_in_any_steps(cut, seed):
     random = np.random.default_rng(seed)
     features, targets = (csr_array(random.random((40, width), np.float32).round()) for width in (6, 3))
     ages, weights = np.linspace(0, 1, 40), random.random(40, np.float32) + 0.1
-    at_once, in_steps = Ridge(6, 3), Ridge(6, 3)
+    at_once, in_steps = Ridge.empty(6, 3), Ridge.empty(6, 3)
     at_once.add(features, ages, weights, targets)
     for span in (slice(cut, None), slice(cut)):
         in_steps.add(features[span], ages[span], weights[span], targets[span])
-    for expected, found in zip(at_once.solve(), in_steps.solve(), strict=True):
+    in_steps.add(features[:5], ages[:5] / 2, weights[:5], targets[5:10])
+    in_steps.add(features[:5], ages[:5] / 2, -weights[:5], targets[5:10])
+    for expected, found in zip(at_once.solve(40), in_steps.solve(40), strict=True):
         assert found == pytest.approx(expected, abs=1e-4)
 
 
@@ -64,7 +50,7 @@ def test_a_new_term_speaks_through_its_pieces_unless_it_is_in_letters():
         return Bags(from_cells(range(terms), range(terms), 1, (terms, terms)), nothing, nothing, nothing)
 
     known, new = pl.Series(["lidar", "車速", "電池"]), pl.Series(["lid", "自車速"])
-    space = choose_space(known, bags(3), use_pieces=True)
+    space = choose_space(known, np.ones(3), np.zeros(3), 3, use_pieces=True)
     learned = Encoder(space, known, np.arange(3)).encode(bags(3)).features
     asked = Encoder(space, new, np.array([3, 3])).encode(bags(2)).features
     assert ((asked @ learned.T).toarray() > 0).tolist() == [[False, False, False], [False, True, False]]
@@ -95,16 +81,24 @@ def test_a_precision_is_promised_only_where_enough_proposals_vouch_for_it():
 
 
 def test_associations_count_what_chance_does_not_explain():
-    # Documents 1 to 4 of the 16 that are learned are in category 1. Term 7 is in those four, and term 8 in all.
-    terms = [(0, 9), *((n, 7) for n in range(5)), *((n, 8) for n in range(17))]
+    # A quarter of 16 examples are in category 1. Term 7 is in those four, and term 8 in all.
     rows = run_model(
         "best/associations",
-        {"newest": 1},
-        truth=("document int, level text, category_id int", [(n, "detailed", int(n <= 4)) for n in range(17)]),
-        example_terms=("document int, keyword_id int", terms),
+        {},
+        meetings=("keyword_id int, category_id int, examples int", [(7, 1, 4), (8, 0, 12), (8, 1, 4)]),
+        term_counts=("keyword_id int, examples int", [(7, 4), (8, 16)]),
+        category_shares=("category_id int, share double", [(0, 0.75), (1, 0.25)]),
     )
     # Chance gives term 7 one meeting with category 1: (4 + 1) / (1 + 2 + 1).
     assert rows == [(7, 1, pytest.approx(log(5 / 4)))]
+
+
+def test_known_terms_keep_their_ids_and_new_ones_follow():
+    known, used = [(0, "b"), (1, "z")], [("c",), ("z",), ("a",), ("c",)]
+    rows = run_model(
+        "best/vocabulary", {}, known=("keyword_id int, keyword text", known), used_keywords=("keyword text", used)
+    )
+    assert sorted(rows) == [*known, (2, "a"), (3, "c")]
 
 
 def test_the_tree_has_branches_and_knows_what_the_manual_lists():

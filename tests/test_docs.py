@@ -31,7 +31,7 @@ def test_the_python_and_sql_examples(lake):
 
 def test_each_view_lists_its_columns(trained):
     rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| (`.*) \|$", page("lake"), re.MULTILINE)
-    assert len(rows) == 15
+    assert len(rows) == 16
     for view, cell in rows:
         listed = ", ".join(re.findall("`(.*?)`", cell)).split(", ")
         assert listed == [name for name, *_ in ask(trained, f"describe {view}")]

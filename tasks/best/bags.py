@@ -1,17 +1,17 @@
 """Documents as counts of terms: those of their text, and terms made of their codes and their applicants' names."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ...sql import model, over
-from ..lake.views import Database, define, fetch
+from ..cores import on_every_core
+from ..lake.terms import TermSource, read_occurrences
 from ..schemes import CODE_DEPTHS
 from ..scoring.sample import Sample
 from .matrices import Array, Sparse, from_cells, scale_columns, scale_rows, without_zeros
-
-_TITLE, _BODY, _CODE, _APPLICANT = range(4)
 
 _COMPANY_FORM = r"(?:株式|有限|合同)会社|\([株有]\)|[\s.,・]"
 _APPLICANT_MARK = "@"  # starts no term of a text
@@ -47,40 +47,52 @@ class Bags(NamedTuple):
         return np.diff((self.title + self.body).indptr)
 
 
-def read_bags(db: Database, sample: Sample, also: str = "") -> tuple[pl.Series, Bags]:
-    """The terms in order, which the connection's `vocabulary` then numbers. `also` is a query for more of them."""
-    db.register("sampled", sample).register("fact_terms", pl.concat([_code_terms(sample), _applicant_terms(sample)]))
-    found = model("best/sample_terms")
-    used = f"select keyword from ({found})" + (f" union all {also}" if also else "")
-    define(db, "vocabulary", over(model("vocabulary"), used_keywords=used), title=_TITLE, body=_BODY)
-    terms = fetch(db, "select keyword from vocabulary order by keyword_id")["keyword"]
-    query = f"select document, keyword_id, occurrences, kind from ({found}) join vocabulary using (keyword)"
-    *cells, kinds = db.sql(query, params={"title": _TITLE, "body": _BODY}).fetchnumpy().values()
+def read_bags(sample: Sample, sources: Sequence[TermSource]) -> tuple[pl.Series, Bags]:
+    """The sample's terms in order, and its documents' counts of them. `sources` hold the terms of its texts."""
+    text_ids, texts = np.unique(sample["text_id"].to_numpy(), return_inverse=True)
+    found = on_every_core(partial(read_occurrences, text_ids=text_ids), sources)
+    facts = _code_terms(sample), _applicant_terms(sample)
+    terms, columns = _in_order([*(part.terms for part in found), *(fact["keyword"] for fact in facts)])
+
+    def count(*, is_title: bool) -> Sparse:
+        cells = [(np.zeros(0, np.int32),) * 3]
+        for part, numbering in zip(found, columns, strict=False):
+            chosen = part.is_title == is_title
+            cells.append((part.texts[chosen], numbering.take(part.term_places[chosen]), part.counts[chosen]))
+        rows, places, counts = map(np.concatenate, zip(*cells, strict=True))
+        return from_cells(rows, places, counts, (len(text_ids), len(terms)))[texts]
+
     shape = len(sample), len(terms)
-    counts = []
-    for kind in (_TITLE, _BODY, _CODE, _APPLICANT):
-        documents, keyword_ids, occurrences = (column[kinds == kind] for column in cells)
-        counts.append(from_cells(documents, keyword_ids, occurrences, shape))
-    return terms, Bags(*counts)
+    of_facts = (from_cells(fact["row"], ids, 1, shape) for fact, ids in zip(facts, columns[len(found) :], strict=True))
+    return terms, Bags(count(is_title=True), count(is_title=False), *of_facts)
+
+
+def _in_order(lists: list[pl.Series]) -> tuple[pl.Series, list[Array]]:
+    """The distinct terms in order, so that scores are always summed in one order, and each list's places there."""
+    listed = pl.concat(lists, rechunk=True).to_frame().with_row_index("place").sort("keyword")
+    places = np.empty(len(listed), np.int32)
+    places[listed["place"].to_numpy()] = listed["keyword"].rle_id().to_numpy()
+    terms = listed["keyword"].rle().struct.field("value").alias("keyword")
+    return terms, np.split(places, np.cumsum([len(part) for part in lists[:-1]]))
 
 
 def _code_terms(sample: Sample) -> pl.DataFrame:
-    codes = sample.select("document", "codes").explode("codes").drop_nulls()
-    depths = pl.concat(codes.select("document", keyword=pl.col("codes").str.extract(depth, 0)) for depth in CODE_DEPTHS)
-    return depths.drop_nulls().unique().with_columns(kind=pl.lit(_CODE, pl.UInt8))
+    codes = sample.select("codes").with_row_index("row").explode("codes").drop_nulls()
+    depths = pl.concat(codes.select("row", keyword=pl.col("codes").str.extract(depth, 0)) for depth in CODE_DEPTHS)
+    return depths.drop_nulls().unique()
 
 
 def _applicant_terms(sample: Sample) -> pl.DataFrame:
     """Pairs of characters, so that a company is known through changes of name, and 〇〇溶接 resembles △△溶接."""
     name = pl.col("applicants").str.normalize("NFKC").str.to_uppercase().str.replace_all(_COMPANY_FORM, "")
     return (
-        sample.select("document", "applicants")
+        sample.select("applicants")
+        .with_row_index("row")
         .explode("applicants")
         .with_columns(name)
         .with_columns(start=pl.int_ranges(pl.col("applicants").str.len_chars().cast(pl.Int32) - 1))
         .explode("start")
         .drop_nulls()
-        .select("document", keyword=_APPLICANT_MARK + pl.col("applicants").str.slice(pl.col("start"), 2))
+        .select("row", keyword=_APPLICANT_MARK + pl.col("applicants").str.slice(pl.col("start"), 2))
         .unique()
-        .with_columns(kind=pl.lit(_APPLICANT, pl.UInt8))
     )

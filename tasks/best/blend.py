@@ -71,7 +71,7 @@ _CALIBRATION_HALF_LIFE = 0.15
 
 
 def features(pairs: pl.DataFrame, places: Iterable[int] = range(len(FEATURES))) -> Array:
-    return pairs.select(FEATURES[place].value.cast(pl.Float64).alias(str(place)) for place in places).to_numpy()
+    return pairs.select(FEATURES[place].value.cast(pl.Float32).alias(str(place)) for place in places).to_numpy()
 
 
 def fit_blend(held_out: pl.DataFrame, without: Collection[str]) -> Array:
@@ -80,7 +80,8 @@ def fit_blend(held_out: pl.DataFrame, without: Collection[str]) -> Array:
     prior = np.array([feature.prior for feature in FEATURES]) * is_used
     if held_out.is_empty():
         return prior
-    values = features(held_out) * is_used
+    values = np.require(features(held_out), requirements="W")
+    values[:, ~is_used] = 0
     truth, ages, emphasis = (held_out[name].to_numpy() for name in ("is_true", "age", "emphasis"))
 
     # A ranking is judged document by document, so one with many categories must not outweigh the others.
@@ -90,7 +91,7 @@ def fit_blend(held_out: pl.DataFrame, without: Collection[str]) -> Array:
     weights = fit_logistic(values, truth, emphasis * by_document, prior, _PRIOR_STRENGTH, (lowest, np.inf))
 
     # That emphasis, and the prior, skew the probabilities. A slope and an intercept put them right.
-    blended = np.column_stack([values @ weights, values[:, 0]])
+    blended = np.column_stack([values @ weights.astype(np.float32), values[:, 0]])
     recency = 0.5 ** (ages / _CALIBRATION_HALF_LIFE)
     unchanged, (lowest, highest) = np.array([1.0, 0]), np.column_stack([_SLOPES, (-np.inf, np.inf)])
     slope, intercept = fit_logistic(

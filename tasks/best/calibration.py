@@ -51,7 +51,7 @@ def _fit(held_out: pl.DataFrame, without: set[str]) -> tuple[Array, Array, float
     if held_out.is_empty():
         return blend, np.zeros(len(THRESHOLDS)), 0
     real = held_out.filter("is_real")
-    floors = precision_floors(probability(features(real) @ blend), real["is_true"].to_numpy())
+    floors = precision_floors(probability(features(real) @ blend.astype(np.float32)), real["is_true"].to_numpy())
     familiarities = real.filter(pl.col("document").is_first_distinct())["familiarity"].to_numpy()
     least_familiarity = np.quantile(familiarities, _STRANGE_SHARE).clip(_NEVER_FAMILIAR, _ALWAYS_FAMILIAR)
     return blend, floors, least_familiarity

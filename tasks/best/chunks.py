@@ -1,9 +1,9 @@
 """Documents are scored a few hundred at a time, on every core, so that memory does not grow with the batch."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from ..cores import on_every_core
 
 R = TypeVar("R")
 
@@ -15,5 +15,4 @@ def in_chunks(function: Callable[[int, int], R], documents: int, categories: int
     """Calls `function(start, stop)` over all the documents, and once even if there are none."""
     size = min(_MOST_DOCUMENTS, _CELLS_AT_ONCE // categories + 1)
     starts = range(0, max(documents, 1), size)
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return list(threads.map(lambda start: function(start, min(start + size, documents)), starts))
+    return on_every_core(lambda start: function(start, min(start + size, documents)), starts)

@@ -4,9 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from .bags import Bags
-from .matrices import Array, Sparse, heaviest, row_of_each_value, scale_columns, scale_rows, with_values
+from .matrices import (
+    Array,
+    Sparse,
+    add_product,
+    cells_of_any,
+    heaviest,
+    product,
+    row_of_each_value,
+    scale_rows,
+    values_by_row,
+    with_values,
+    without_zeros,
+)
 from .space import Encoder, Vectors
 
 RIDGE_SIGNALS = ("ridge", "branch", "upper")  # the rows of `ridge_columns`
@@ -51,34 +64,34 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
     """At least `depth` categories are shortlisted for each document, if that many have examples."""
     vectors = encoder.encode(bags)
     text = encoder.by_id(vectors.text)
-    regression = vectors.features @ experts.ridge + experts.intercepts
-    sparse_matches = text @ experts.manual
+    regression = add_product(np.tile(experts.intercepts, (bags.size, 1)), vectors.features, experts.ridge)
+    matches, association, likeness = (product(text, m) for m in (experts.manual, experts.association, experts.postings))
     first, last = experts.manual_columns[1, [0, -1]]
-    matches, scopes = sparse_matches.toarray(), sparse_matches[:, first : last + 1]
-    association, likeness = text @ experts.association, text @ experts.postings
+    scopes = matches[:, first : last + 1]
     neighbours = heaviest(likeness, _NEIGHBOURS_KEPT)
-    applicant = _applicant_vote(encoder.by_id(vectors.applicants) @ experts.postings, likeness, experts)
+    applicant = _applicant_vote(product(encoder.by_id(vectors.applicants), experts.postings), likeness, experts)
 
     # Each kind of evidence nominates its own, since the blend is not known yet.
-    is_nominated = _from_regression(regression, applicant, experts, depth)
-    is_nominated[heaviest(association, _BY_ASSOCIATION).nonzero()] = True
-    is_nominated[_from_manual(scopes, matches, regression, experts).nonzero()] = True
-    is_nominated[~_is_recognised(bags, text, vectors)] = False
-    documents, categories = np.divmod(np.flatnonzero(is_nominated), is_nominated.shape[1])
+    nominated = [_from_regression(regression, applicant, experts, depth), heaviest(association, _BY_ASSOCIATION)]
+    if scopes.nnz:
+        nominated.append(_from_manual(scopes, matches, regression, experts))
+    documents, categories = cells_of_any(nominated, among=_is_recognised(bags, text, vectors))
 
     # Being the best match says little among few categories, so a match is compared with this much more.
     chance_match = np.float32(0.02 + 0.5 / np.sqrt(len(experts.examples)))
-    sparse = {"association": association, "applicant": applicant}
+    by_manual = values_by_row(matches, documents, experts.manual_columns.take(categories, axis=1))
+    places = experts.ridge_columns.take(categories, axis=1) + documents * np.int64(regression.shape[1])
     pairs = {
-        "document": documents.astype(np.int32),
-        "category_id": categories.astype(np.int32),
-        **dict(zip(RIDGE_SIGNALS, regression[documents, experts.ridge_columns[:, categories]], strict=True)),
-        **dict(zip(MANUAL_SIGNALS, matches[documents, experts.manual_columns[:, categories]], strict=True)),
-        **{name: matrix.toarray()[documents, categories] for name, matrix in sparse.items()},
-        **{name: getattr(experts, name)[categories] for name in _BY_CATEGORY},
+        "document": documents,
+        "category_id": categories,
+        **dict(zip(RIDGE_SIGNALS, regression.take(places), strict=True)),
+        **dict(zip(MANUAL_SIGNALS, by_manual, strict=True)),
+        "association": values_by_row(association, documents, categories),
+        "applicant": values_by_row(applicant, documents, categories),
+        **{name: getattr(experts, name).take(categories) for name in _BY_CATEGORY},
         # What the document has at best, for any category.
         "best_ridge": regression[:, : experts.ridge_columns[0].max() + 1].max(axis=1)[documents],
-        "best_scope": matches[:, first : last + 1].max(axis=1)[documents] + chance_match,
+        "best_scope": heaviest(scopes, 1).sum(axis=1)[documents] + chance_match,
         "familiarity": heaviest(neighbours, _NEAREST).sum(axis=1)[documents] / _NEAREST,
     }
     return Signals(pl.DataFrame(pairs), neighbours)
@@ -86,35 +99,35 @@ def consult(experts: Experts, encoder: Encoder, bags: Bags, depth: int) -> Signa
 
 def _applicant_vote(by_name: Sparse, by_text: Sparse, experts: Experts) -> Sparse:
     """The applicant's earlier filings vote, and those with a like text loudest."""
-    voters = heaviest(by_name.multiply(by_text) + 0.05 * by_name, _APPLICANT_VOTERS)
-    voices = scale_columns(voters.power(2), experts.example_weights)
+    likeness = values_by_row(by_text, row_of_each_value(by_name), by_name.indices)
+    voters = heaviest(with_values(by_name, by_name.data * (likeness + 0.05)), _APPLICANT_VOTERS)
+    voices = with_values(voters, np.square(voters.data) * experts.example_weights[voters.indices])
     # The constant silences voters who are all far away.
-    return scale_rows(voices, 1 / (voices.sum(axis=1) + 1e-3)) @ experts.labels
+    return product(scale_rows(voices, 1 / (voices.sum(axis=1) + 1e-3)), experts.labels)
 
 
-def _from_regression(regression: Array, votes: Sparse, experts: Experts, most: int) -> Array:
-    """Documents by categories: true for the best of those that have examples."""
-    used = np.flatnonzero(experts.examples)
-    is_nominated = np.zeros(votes.shape, bool)
-    if len(used) <= most:
-        is_nominated[:, used] = True
-        return is_nominated
+def _from_regression(regression: Array, votes: Sparse, experts: Experts, most: int) -> Sparse:
+    """Documents by categories: the best of those that have examples."""
+    used = np.flatnonzero(experts.examples).astype(np.int32)
     rough = regression.take(experts.ridge_columns[0, used], axis=1)
-    rough += 0.3 * (votes[:, used].toarray() + experts.recent_share[used])
-    np.put_along_axis(is_nominated, used[rough.argpartition(-most, axis=1)[:, -most:]], True, axis=1)
-    return is_nominated
+    rough += 0.3 * experts.recent_share[used]
+    rough[row_of_each_value(votes), np.searchsorted(used, votes.indices)] += 0.3 * votes.data
+    starts = np.arange(len(rough) + 1, dtype=np.int32) * len(used)
+    return heaviest(csr_array((rough.ravel(), np.tile(used, len(rough)), starts), shape=votes.shape), most)
 
 
-def _from_manual(scope: Sparse, matches: Array, regression: Array, experts: Experts) -> Sparse:
+def _from_manual(scope: Sparse, matches: Sparse, regression: Array, experts: Experts) -> Sparse:
     """Categories whose scope matches, above all where their groups match too or the regression favours those."""
     branches, uppers = experts.manual_columns[2:]
     _, members, branch_ids = np.unique(branches, return_index=True, return_inverse=True)  # a category of each branch
     branch, upper = (np.maximum(regression.take(columns[members], axis=1), 0) for columns in experts.ridge_columns[1:])
-    branch_match, upper_match = (matches.take(columns[members], axis=1) for columns in (branches, uppers))
+    first = branches.min()
+    by_group = matches[:, first:].toarray()
+    branch_match, upper_match = (by_group.take(columns[members] - first, axis=1) for columns in (branches, uppers))
     by_branch = np.log(branch + 0.15 * upper + 0.005) + 8 * branch_match + 20 * upper_match
 
     promise = 10 * np.sqrt(scope.data) + by_branch[row_of_each_value(scope), branch_ids[scope.indices]]
-    return heaviest(with_values(scope, np.exp(promise) * experts.is_known[scope.indices]), _BY_MANUAL)
+    return without_zeros(heaviest(with_values(scope, np.exp(promise) * experts.is_known[scope.indices]), _BY_MANUAL))
 
 
 def _is_recognised(bags: Bags, text: Sparse, vectors: Vectors) -> Array:

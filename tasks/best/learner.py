@@ -6,41 +6,55 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from ...sql import model
 from ..knowledge.contract import Learned
-from ..knowledge.corpus import MOST_VALIDATIONS, PARTS, Corpus
+from ..knowledge.corpus import MOST_VALIDATIONS, Corpus
 from ..knowledge.versions import Settings
-from ..lake.views import fetch
-from .bags import read_bags
+from ..knowledge.workshop import Workshop
 from .calibration import calibrate
 from .experts import Experts
 from .guises import Guise, stand_ins
-from .history import History
+from .lessons import Clock
 from .model import Model
 from .parts import parts_left_out
 from .ranker import BlendRanker
 from .rehearsal import rehearse
-from .space import Encoder, choose_space
+from .school import School
+from .shelf import PARTITION_EXAMPLES, Shelf, partitions, whole
+from .space import choose_space
+from .sums import Encoded, Sums
 
 _STRETCH = 0.1  # of the examples. The shorter, the more the experts that are judged resemble the final ones.
 _MOST_STRETCHES = 6
 
 
 class BlendLearner:
-    def __init__(self, corpus: Corpus, fixed: Settings) -> None:
-        self._corpus, self._fixed = corpus, fixed
+    """The newest examples stay in memory, since some of them are held out. The others stream through."""
+
+    def __init__(self, corpus: Corpus, fixed: Settings, workshop: Workshop) -> None:
+        self._fixed = fixed
         self._without = without = parts_left_out(fixed)
-        terms, self._bags = read_bags(corpus.db, corpus.sample(*PARTS), also="select keyword from manual_keywords")
-        self._space = choose_space(terms, self._bags, use_pieces="pieces" not in without)
-        self._encoder = Encoder(self._space, terms, np.arange(len(terms)))
-        self._history = History(corpus, self._bags, self._encoder, use_recency="recency" not in without)
         self._tests = corpus.part("test").examples
+        self._bounds = stretch_bounds(corpus.examples, self._tests)
+        db, roll, recent = corpus.db, corpus.roll, max([PARTITION_EXAMPLES, *self._bounds])
+        parts = [whole(db, workshop, roll[:recent]), *partitions(db, workshop, roll[recent:])]
+        shelf = Shelf(db, workshop, parts)
+
+        counts = shelf.in_text, shelf.in_names, corpus.examples
+        self._space = space = choose_space(shelf.terms, *counts, use_pieces="pieces" not in without)
+        clock = Clock.of(roll["age_key"].to_numpy(), 0 if "recency" in without else corpus.days_spanned)
+        self._school = school = School(corpus, shelf.terms, clock)
+        self._sums = Sums.empty(len(space.columns), school.term_ids, school.lessons)
+        for encoded in shelf.encoded(range(1, len(parts)), space):
+            self._sums.add(encoded)
+
+        self._encoder, self._bags = shelf.take(0, space)
+        self._newest = self._bags.size  # of those in the sums
         self._held_out: dict[Guise, list[pl.DataFrame]] = {guise.rehearsed_as: [] for guise in stand_ins(self._bags)}
 
     def choose_settings(self) -> Settings:
         """The blend is all there is to choose, and it is part of the model."""
-        for stop, start in pairwise(stretch_bounds(self._bags.size, self._tests)):
-            self._hold_out(self._history.experts_at(stop), start, stop)
+        for stop, start in pairwise(self._bounds):
+            self._hold_out(self._experts_at(stop), start, stop)
         return self._fixed
 
     def test(self) -> BlendRanker:
@@ -50,25 +64,23 @@ class BlendLearner:
         if self._tests:
             self._hold_out(self._before_tests, 0, self._tests)
             del self._before_tests
-        final, db = self._model(self._history.experts_at(0)), self._corpus.db
-        cells = (final.experts.association + final.experts.manual[:, : len(final.experts.examples)]).tocoo()
-        db.register("weights", pl.DataFrame({"keyword_id": cells.row, "category_id": cells.col, "weight": cells.data}))
-        knowledge = fetch(db, model("shares")).sort("keyword_id", "category_id").with_columns(level=pl.lit("detailed"))
-        terms = self._encoder.terms
-        tables = {
-            "knowledge": knowledge.with_columns(keyword=pl.lit(terms).gather(pl.col("keyword_id"))),
-            "vocabulary": terms.to_frame("keyword").with_row_index("keyword_id"),
-        }
-        return Learned(tables, final.arrays())
+        return self._school.learned(self._model(self._experts_at(0)), self._sums)
 
     @cached_property
     def _before_tests(self) -> Experts:
-        return self._history.experts_at(self._tests)
+        return self._experts_at(self._tests)
+
+    def _experts_at(self, newest: int) -> Experts:
+        """Time only goes forward: `newest` must not rise from one call to the next."""
+        vectors = self._encoder.encode(self._bags.rows(newest, self._newest))
+        self._sums.add(Encoded(np.arange(newest, self._newest, dtype=np.int32), self._encoder.ids, vectors))
+        self._newest = newest
+        return self._school.experts(self._sums, newest)
 
     def _hold_out(self, experts: Experts, start: int, stop: int) -> None:
-        bags = self._bags.rows(start, stop)
+        bags, truth = self._bags.rows(start, stop), self._school.lessons.truth
         for guise, scored in self._held_out.items():
-            scored.append(rehearse(experts, self._encoder, guise.of(bags), self._history.truth, range(start, stop)))
+            scored.append(rehearse(experts, self._encoder, guise.of(bags), truth, range(start, stop)))
 
     def _model(self, experts: Experts) -> Model:
         held_out = {guise: pl.concat(scored or [pl.DataFrame()]) for guise, scored in self._held_out.items()}

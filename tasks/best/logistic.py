@@ -20,10 +20,10 @@ def fit_logistic(values: Array, truth: Array, emphasis: Array, prior: Array, str
 
     lowest, highest = bounds
     emphasis = emphasis / emphasis.mean()
-    rough = values.astype(np.float32)  # enough for the curvature, which only steers
+    values = values.astype(np.float32, copy=False)  # or every product would first copy them all to doubles
 
     def loss_and_chances(weights: Array) -> tuple[float, Array]:
-        log_odds, drift = values @ weights, weights - prior
+        log_odds, drift = (values @ weights.astype(np.float32)).astype(float), weights - prior
         softplus = np.logaddexp(0, log_odds)
         return float(emphasis @ (softplus - truth * log_odds) + strength / 2 * drift @ drift), np.exp(
             log_odds - softplus
@@ -32,8 +32,8 @@ def fit_logistic(values: Array, truth: Array, emphasis: Array, prior: Array, str
     weights = prior
     loss, chances = loss_and_chances(weights)
     for _ in range(_MOST_STEPS):
-        slope = (emphasis * (chances - truth)) @ values + strength * (weights - prior)
-        scaled = rough * np.sqrt(emphasis * chances * (1 - chances)).astype(np.float32)[:, None]
+        slope = (emphasis * (chances - truth)).astype(np.float32) @ values + strength * (weights - prior)
+        scaled = values * np.sqrt(emphasis * chances * (1 - chances)).astype(np.float32)[:, None]
         curvatures, axes = np.linalg.eigh((scaled.T @ scaled).astype(float))
         root = np.sqrt(np.maximum(curvatures, 0) + strength)
         step = lsq_linear((axes * root).T, -(slope @ axes) / root, (lowest - weights, highest - weights), "bvls").x

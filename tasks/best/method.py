@@ -4,5 +4,6 @@ from ..knowledge.contract import Method
 from .learner import BlendLearner
 from .parts import VARIANTS, parse_setting
 from .ranker import published_ranker
+from .updater import update
 
-BEST = Method(parse_setting, BlendLearner, published_ranker, VARIANTS, gives_probabilities=True)
+BEST = Method(parse_setting, BlendLearner, published_ranker, VARIANTS, gives_probabilities=True, update=update)

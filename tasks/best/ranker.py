@@ -1,5 +1,6 @@
 """Ranks a sample with a model."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,14 +9,15 @@ import polars as pl
 from scipy.sparse import hstack, vstack
 
 from ..knowledge.versions import Version
-from ..lake.views import Database, fetch
+from ..lake.terms import TermSource
+from ..lake.views import Database
 from ..scoring.ranking import DEPTH, RANKED, RANKS_WITH_REASONS, Reasons, ranks_by_score
 from ..scoring.sample import Sample
 from .assignment import consistent, likeliest_set, thresholds_for
 from .bags import Bags, read_bags
 from .blend import features
 from .chunks import in_chunks
-from .experts import consult
+from .experts import Experts, consult
 from .guises import mixtures
 from .logistic import probability
 from .matrices import Array, Sparse, heaviest, row_of_each_value
@@ -24,12 +26,9 @@ from .reasons import applicant_contributions, contributions, nearest_examples
 from .space import Encoder
 
 _BEYOND_DOUBT = 0.8  # a probability that a stranger keeps even after its doubts
+_FEWEST_TO_LOAD_FOR = 1_000  # documents. Jumping about in a mapped file is slower than in memory.
 
-_TERM_IDS = """
-    select coalesce(known.keyword_id, $unknown) from vocabulary
-    left join (from stored_vocabulary where version = $version) as known using (keyword)
-    order by vocabulary.keyword_id
-"""
+_KNOWN = "select position, keyword_id from stored_vocabulary join asked using (keyword) where version = $version"
 
 
 class _Scored(NamedTuple):
@@ -42,6 +41,9 @@ class BlendRanker:
     def __init__(self, model: Model, encoder: Encoder, bags: Bags) -> None:
         self._model, self._encoder, self._bags = model, encoder, bags
         self._mixtures = mixtures(bags, model.calibration.usual_amounts)
+        self._blends = (self._mixtures @ model.calibration.blends).T.astype(
+            np.float32, order="C"
+        )  # features by documents
         self._categories = len(model.experts.examples)
 
     def rank(self, level: str, top: int) -> pl.DataFrame:
@@ -72,6 +74,9 @@ class BlendRanker:
 
         def explain(start: int, stop: int) -> Reasons:
             pairs = signals[slice(*signals["document"].search_sorted(pl.Series([start, stop], dtype=pl.Int32)))]
+            pairs = pairs.sort(
+                "category_id", maintain_order=True
+            )  # so that neighbours read the same parts of the model
             proposals, documents = pairs.select("document", "rank"), pairs["document"].to_numpy()
             vectors = self._encoder.encode(self._bags.rows(start, stop))
             weights = self._weights(pairs)
@@ -94,7 +99,7 @@ class BlendRanker:
         return ranks_by_score(scored.sort("document", "category_id"))
 
     def _weights(self, pairs: pl.DataFrame) -> Array:
-        return self._mixtures[pairs["document"].to_numpy()] @ self._model.calibration.blends
+        return self._blends.take(pairs["document"].to_numpy(), axis=1).T
 
     @cached_property
     def _scored(self) -> _Scored:
@@ -104,7 +109,7 @@ class BlendRanker:
         def score(start: int, stop: int) -> _Scored:
             pairs, neighbours = consult(self._model.experts, self._encoder, self._bags.rows(start, stop), depth)
             pairs = pairs.with_columns(pl.col("document") + start)
-            log_odds = np.einsum("ij,ij->i", features(pairs), self._weights(pairs))
+            log_odds = (features(pairs) * self._weights(pairs)).sum(axis=1, dtype=float)
             doubts = self._model.calibration.doubts(pairs, self._mixtures[pairs["document"].to_numpy()])
             pairs = ranks_by_score(pairs.with_columns(score=probability(log_odds - doubts), is_doubted=doubts > 0))
             proposals = pairs.select(*RANKED, "examples", "is_doubted", is_likely=likeliest_set()).cast(
@@ -116,14 +121,21 @@ class BlendRanker:
         return _Scored(pl.concat(proposals), pl.concat(signals, rechunk=True), vstack(neighbours, format="csr"))
 
 
-def published_inputs(db: Database, version: Version, sample: Sample) -> tuple[Model, Encoder, Bags]:
+def published_inputs(
+    db: Database, version: Version, sample: Sample, sources: Sequence[TermSource]
+) -> tuple[Model, Encoder, Bags]:
     model = Model.from_arrays(version.arrays())
-    terms, bags = read_bags(db, sample)
+    if len(sample) >= _FEWEST_TO_LOAD_FOR:
+        model = model._replace(experts=Experts._make(part.copy() for part in model.experts))
+    terms, bags = read_bags(sample, sources)
     unknown = len(model.space.term_weights) - 1
-    ids = fetch(db, _TERM_IDS, version=version.version, unknown=unknown).to_series().to_numpy()
+    db.register("asked", terms.to_frame().with_row_index("position"))
+    positions, known_ids = db.sql(_KNOWN, params={"version": version.version}).fetchnumpy().values()
+    ids = np.full(len(terms), unknown)
+    ids[positions] = known_ids
     # A code that no example has is no evidence, and must not pass for it.
     return model, Encoder(model.space, terms, ids), bags.with_codes_among(ids != unknown)
 
 
-def published_ranker(db: Database, version: Version, sample: Sample) -> BlendRanker:
-    return BlendRanker(*published_inputs(db, version, sample))
+def published_ranker(db: Database, version: Version, sample: Sample, sources: Sequence[TermSource]) -> BlendRanker:
+    return BlendRanker(*published_inputs(db, version, sample, sources))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from .blend import FEATURES, features
 from .experts import MANUAL_SIGNALS, RIDGE_SIGNALS, Experts
-from .matrices import Array, Sparse, row_of_each_value, values_at, with_values
+from .matrices import Array, Sparse, row_of_each_value, through_features, values_at, with_values
 from .space import Encoder, Vectors
 
 
@@ -29,21 +29,17 @@ def contributions(
         amount = pairs[signal].to_numpy() - without_terms
         return np.divide(gain, amount, out=np.zeros(len(pairs)), where=amount != 0).astype(np.float32)
 
-    projected = encoder.projection[text.indices]
-    repeats = np.diff(projected.indptr[text.indptr])
-    places = projected.indices * np.int64(experts.ridge.shape[1])
-    through_features = np.zeros(projected.nnz, np.float32)
-    for signal, columns in zip(RIDGE_SIGNALS, experts.ridge_columns[:, categories], strict=True):
-        per_unit = log_odds_per_unit(signal, experts.intercepts[columns]) * vectors.scale[rows]
-        through_features += experts.ridge.take(places + columns.repeat(repeats)) * per_unit.repeat(repeats)
-    effects = with_values(projected, projected.data * through_features).sum(axis=1)
+    targets = experts.ridge_columns[:, categories]
+    per_unit = np.array([*map(log_odds_per_unit, RIDGE_SIGNALS, experts.intercepts[targets])]) * vectors.scale[rows]
+    effects = through_features(text, encoder.projection, experts.ridge, targets, per_unit)
 
     term_ids = encoder.by_id(text).indices
     lookups = [("association", experts.association, categories)]
     lookups += zip(MANUAL_SIGNALS, repeat(experts.manual), experts.manual_columns[:, categories])
     for signal, matrix, columns in lookups:
         per_unit = log_odds_per_unit(signal, np.zeros(len(pairs)))
-        effects += values_at(matrix, term_ids, columns[pair]) * per_unit[pair]
+        if per_unit.any():
+            effects += values_at(matrix, term_ids, columns[pair]) * per_unit[pair]
     return with_values(text, text.data * effects)
 
 

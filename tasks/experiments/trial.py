@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..knowledge.build import Build
+from ..knowledge.build import Build, corpus_for
 from ..knowledge.plan import Plan
+from ..knowledge.workshop import Workshop
 from ..lake.run import Run
 from ..lake.views import fetch
 from ..report.layout import Table
@@ -64,7 +65,7 @@ class Experiment(NamedTuple):
 
 def run_trial(run: Run, plan: Plan) -> Outcome:
     with run.connect() as db:
-        build = Build(db, plan)
+        build = Build(corpus_for(db, plan), plan, Workshop(run))
         build.choose_settings()
         assessment = build.evaluate()
         dates = fetch(db, "select document, dated from examples where part = 'test' order by document")

@@ -10,7 +10,7 @@ from ..errors import BunruiError
 from ..ingest.encodings import decoded
 
 # Raise this with any change that gives some text other terms, rules or weights. Lakes then analyse again.
-RULES_EDITION = 1
+RULES_EDITION = 2
 
 STOP_WORDS_FILE = "stopwords.txt"
 USER_DICTIONARY_FILE = "user.dic"

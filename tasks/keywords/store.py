@@ -60,7 +60,9 @@ def pending_partitions(db: Database, staging: Staging) -> Iterator[Path]:
 
 def analyse_partition(partition: Path, configuration: Configuration, staging: Staging) -> list[Path]:
     analysis = shared_analyser(configuration).analyse(pl.read_ipc(partition.read_bytes()))
-    return [staging.write_numbered(table, rows) for table, rows in analysis.items()]
+    terms, keywords = (staging.write_numbered(table, analysis[table]) for table in ("terms", "keywords"))
+    texts = pl.DataFrame(analysis["texts"]).with_columns(terms_file=pl.lit(terms.name))
+    return [terms, keywords, staging.write("texts", texts)]
 
 
 def analyse_texts(texts: pl.DataFrame, analyser: Analyser) -> dict[str, pl.DataFrame]:

@@ -1,20 +1,23 @@
 """What a classification method has to provide. The split, the accuracy and the lake are the same for all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
 
+from ..lake.terms import TermSource
 from ..lake.views import Database
 from ..scoring.ranking import Ranker, Ranking
 from ..scoring.sample import Sample
+from .changes import Changes
 from .corpus import Corpus
 from .versions import Setting, Settings, Version
+from .workshop import Workshop
 
 
 class Learned(NamedTuple):
-    tables: dict[str, pl.DataFrame]  # `knowledge`, and any other of the lake's tables
+    tables: Iterable[tuple[str, pl.DataFrame]]  # rows for `knowledge` and any other table, in as many parts as suit
     arrays: dict[str, np.ndarray]
 
 
@@ -34,7 +37,9 @@ class Learner(Protocol):
 
 class Method(NamedTuple):
     parse_setting: Callable[[str, str], Setting]
-    learner: Callable[[Corpus, Settings], Learner]  # given the settings that the user has fixed
-    ranker: Callable[[Database, Version, Sample], Ranker]
+    learner: Callable[[Corpus, Settings, Workshop], Learner]  # given the settings that the user has fixed
+    ranker: Callable[[Database, Version, Sample, Sequence[TermSource]], Ranker]
     variants: dict[str, Settings]  # that `experiment tuning` compares
     gives_probabilities: bool
+    # Learns with a version's settings: from its sums, or if the last argument is true from all the examples.
+    update: Callable[[Corpus, Changes, Workshop, bool], Learned] | None = None

@@ -1,6 +1,7 @@
 """A scheme's labelled applications, split by date. Every method learns from these."""
 
 from datetime import date
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -71,6 +72,11 @@ class Corpus:
         columns = ", ".join(f"documents.{column}" for column in SAMPLE_COLUMNS)
         query = f"select {columns} from examples join documents using (doc_id) where part in $parts order by document"
         return sample_of(fetch(self.db, query, parts=list(parts)), self.scheme)
+
+    @cached_property
+    def roll(self) -> pl.DataFrame:
+        """The sample of all the examples, with their age_key and categories."""
+        return self.sample(*PARTS).hstack(fetch(self.db, "select age_key, categories from examples order by document"))
 
     def truth(self, part: Part) -> pl.DataFrame:
         """A part's rows of `truth`, numbered as its sample is."""

@@ -1,7 +1,7 @@
 """Which schemes a rebuild takes, and how."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..lake.run import Run
 from ..lake.schemes import own_schemes, scheme_named
@@ -11,23 +11,29 @@ from ..schemes import SCHEMES
 from .corpus import Scope
 from .versions import FREE, Settings, Version, live_versions, only_scheme
 
+# full chooses the settings anew, recount keeps them and sums every example again, and usual goes by what has changed.
+Effort = Literal["usual", "full", "recount"]
+
 
 class Plan(NamedTuple):
     scheme: str
     method: str
     fixed_settings: Settings
     scope: Scope = Scope()
+    effort: Effort = "usual"
 
     def within(self, **changes: float) -> "Plan":
         return self._replace(scope=self.scope._replace(**changes))
 
 
-def plan_builds(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> list[Plan]:
+def plan_builds(
+    run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object], effort: Effort = "usual"
+) -> list[Plan]:
     """A scheme keeps its method and its fixed settings until it is given others."""
     with run.connect() as db:
         live = live_versions(db, run.snapshot)
         schemes = [scheme_named(db, scheme)] if scheme else list(live) or _own_schemes(db) or [_first_scheme(db)]
-    return [_plan(name, live.get(name), method, settings) for name in schemes]
+    return [_plan(name, live.get(name), method, settings)._replace(effort=effort) for name in schemes]
 
 
 def plan_evaluation(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> Plan:

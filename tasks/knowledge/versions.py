@@ -42,11 +42,11 @@ class Version(NamedTuple):
         return self._asdict() | {name: json.dumps(getattr(self, name)) for name in ("settings", "fixed_settings")}
 
     def arrays(self) -> "dict[str, np.ndarray]":
-        """Mapped into memory, so that one document reads only the parts that it needs."""
+        """Mapped into memory, so that one document reads only the parts that it needs. Changes stay in memory."""
         import numpy as np
 
         try:
-            return {path.suffixes[-2][1:]: np.asarray(np.load(path, mmap_mode="r")) for path in self.array_files}
+            return {path.suffixes[-2][1:]: np.asarray(np.load(path, mmap_mode="c")) for path in self.array_files}
         except (OSError, ValueError, EOFError) as error:
             raise BunruiError(
                 f"A file of {self.scheme}'s knowledge is missing or damaged. Run `bunrui rebuild`."
@@ -79,9 +79,13 @@ def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:
     return live[name]
 
 
+def has_newer_manual(db: Database, version: Version) -> bool:
+    return count(db, _NEWER_ENTRIES, version=version.version) > 0
+
+
 def _retired_since(db: Database, version: Version) -> str | None:
     """One of the version's categories that must no longer be proposed."""
-    if not count(db, _NEWER_ENTRIES, version=version.version):  # spares most runs the reading of the manual
+    if not has_newer_manual(db, version):  # spares most runs the reading of the manual
         return None
     return db.execute(_RETIRED, {"version": version.version, "scheme": version.scheme}).fetchall()[0][0]
 

@@ -83,7 +83,7 @@ TABLES = {
         is_retired="boolean",
         successors=TEXTS,
     ),
-    "texts": _table("analysed text", text_id=DIGEST, keywords=INTEGER),
+    "texts": _table("analysed text", text_id=DIGEST, keywords=INTEGER, terms_file=TEXT),
     "terms": _table(
         "text, field and term",
         text_id=DIGEST,
@@ -124,6 +124,22 @@ TABLES = {
         application=TEXT,
         text_id=DIGEST,
         example=INTEGER,
+    ),
+    "examples": _table(
+        "example of a live version, with all that it was learned from",
+        version=INTEGER,
+        document=INTEGER,
+        age_key="bigint",
+        text_id=DIGEST,
+        applicants=TEXTS,
+        codes=TEXTS,
+        categories=TEXTS,
+    ),
+    "updates": _table(
+        "version that kept an earlier one's settings",
+        version=INTEGER,
+        settings_version=INTEGER,
+        changed=INTEGER,
     ),
     "vocabulary": _table("term that a live version's arrays number", version=INTEGER, keyword_id=INTEGER, keyword=TEXT),
     "knowledge": _table(

@@ -26,12 +26,12 @@ LABEL_MODELS = ("own_labels", "code_labels", "theme_labels", "labels")
 MODELS = ("documents", "schemes", "spellings", "latest_entries", "successions", "manuals", "theme_ranges")
 MODELS += ("label_cells", "standing_cells", *LABEL_MODELS, "categories")
 MODELS += ("keywords", "terms", "knowledge", "predictions", "rejects")
-AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "misses", "runs", "versions")
+AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "misses", "runs", "updates", "versions")
 
 
 def view_statements(snapshot: Snapshot) -> str:
     views = {
-        f"stored_{name}": f"-- Grain: one row per {table.grain}.\n{_scan(name, snapshot.paths(name))}"
+        f"stored_{name}": f"-- Grain: one row per {table.grain}.\n{_stored(name, snapshot.paths(name))}"
         for name, table in TABLES.items()
     }
     views["office_schemes"] = _office_schemes()
@@ -74,10 +74,15 @@ def count(db: Database, rows: str, **parameters: object) -> int:
     return db.execute(f"select count(*) from {rows}", parameters).fetchall()[0][0]
 
 
-def _scan(table: str, paths: list[Path]) -> str:
+def _stored(table: str, paths: list[Path]) -> str:
     if not paths:
         nulls = ", ".join(f'null::{kind} as "{name}"' for name, kind in TABLES[table].columns.items())
         return f"select {nulls} where false"
+    return scan(paths)
+
+
+def scan(paths: list[Path]) -> str:
+    """A query for the rows of these Parquet files."""
     # DuckDB would otherwise read [ and * in a folder's name as a pattern, and a=b as a column.
     names = ",\n".join("    " + literal(glob.escape(path.as_posix())) for path in paths)
     return f"select * from read_parquet([\n{names}\n], hive_partitioning = false)"

@@ -11,6 +11,7 @@ from ..errors import BunruiError
 from ..knowledge.contract import Learned
 from ..knowledge.corpus import Corpus, Part, parts_to
 from ..knowledge.versions import Settings
+from ..knowledge.workshop import Workshop
 from ..lake.views import count, define, fetch
 from ..scoring.accuracy import average_precisions
 from ..scoring.ranking import DEPTH, LEVELS
@@ -21,7 +22,7 @@ from .tuning import climb
 
 
 class KnowledgeLearner:
-    def __init__(self, corpus: Corpus, fixed: Settings) -> None:
+    def __init__(self, corpus: Corpus, fixed: Settings, workshop: Workshop) -> None:
         self._corpus, self._fixed = corpus, fixed
         self._settings = DEFAULTS | fixed
         self._db = db = corpus.db
@@ -62,7 +63,7 @@ class KnowledgeLearner:
         # In order of keyword, a look-up for one document reads few row groups.
         keywords = fetch(self._db, "select keyword from vocabulary order by keyword_id")["keyword"]
         knowledge = pl.concat(levels).with_columns(keyword=pl.lit(keywords).gather(pl.col("keyword_id")))
-        return Learned({"knowledge": knowledge}, arrays={})
+        return Learned([("knowledge", knowledge)], arrays={})
 
     def _scorers(self, sample: Sample, learned_to: Part) -> Callable[[Settings], Scorer]:
         db = self._db

@@ -1,11 +1,13 @@
 """Ranks with published knowledge, reading only the rows for the sample's keywords."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import polars as pl
 
 from ...sql import model, over
 from ..knowledge.versions import Version
+from ..lake.terms import TermSource
 from ..lake.views import Database, count, define, fetch
 from ..scoring.ranking import Reasons
 from ..scoring.sample import Sample
@@ -19,7 +21,7 @@ _RELEVANT_KNOWLEDGE = """
 
 
 class KnowledgeRanker:
-    def __init__(self, db: Database, version: Version, sample: Sample) -> None:
+    def __init__(self, db: Database, version: Version, sample: Sample, sources: Sequence[TermSource]) -> None:
         self._db = db
         define_keywords(db, sample)
         define(db, "vocabulary", over(model("vocabulary"), used_keywords="from document_keywords"))

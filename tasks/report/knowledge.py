@@ -1,5 +1,6 @@
 """The report of a rebuild or an evaluation."""
 
+from math import ceil
 from typing import NamedTuple
 
 import polars as pl
@@ -8,6 +9,7 @@ from ..console import counted
 from ..knowledge.build import Build
 from ..knowledge.corpus import Corpus, Part
 from ..knowledge.diagnosis import Diagnosis
+from ..knowledge.update import FreshStart, Update
 from ..knowledge.versions import Settings, Version
 from ..lake.run import Run
 from ..scoring.accuracy import Assessment, record_accuracy
@@ -37,15 +39,13 @@ def record_evaluation(
     assessment: Assessment | None,
     diagnosis: Diagnosis | None,
     version: Version | None,
+    start: FreshStart | None,
 ) -> Evaluation:
     accuracy = assessment.figures if assessment else None
     plan, corpus = build.plan, build.corpus
-    if version:
-        report = Report(f"{plan.scheme}: version {version.version} is live ({plan.method} method)", [])
-        learned = counted(version.examples, "application")
-        report.blocks.append(f"It knows {counted(version.categories, 'category', 'categories')}, from {learned}.")
-    else:
-        report = Report(f"{plan.scheme}: evaluation of the {plan.method} method", [])
+    report = _published(version) if version else Report(f"{plan.scheme}: evaluation of the {plan.method} method", [])
+    if start and start.reason:
+        report.blocks.append(f"Its settings were chosen anew, because {start.reason}.")
 
     if accuracy is None:
         report.blocks.append(f"{corpus.too_few()} Until then, scores and settings are not fitted to your data.")
@@ -56,8 +56,7 @@ def record_evaluation(
             *accuracy_blocks(accuracy),
             _split(corpus),
         ]
-    if corpus.without_text:
-        report.blocks.append(f"Left out for having no usable text: {counted(corpus.without_text, 'application')}.")
+    report.blocks += _left_out(corpus)
     if corpus.undated and accuracy is not None:
         report.blocks.append(f"Taken as the oldest for having no date: {counted(corpus.undated, 'application')}.")
     if settings:
@@ -70,6 +69,34 @@ def record_evaluation(
     record_accuracy(run, accuracy, plan.scheme, "held-out", number)
     report.blocks.append(f"This report: {run.write_report(plan.scheme, report.markdown())}")
     return Evaluation(plan.scheme, number, settings, accuracy, report)
+
+
+def record_update(run: Run, corpus: Corpus, update: Update, version: Version) -> Evaluation:
+    report, changes, accuracy = _published(version), update.changes, update.accuracy(corpus.db)
+    changed = counted(len(changes.added), "application")
+    report.blocks.append(
+        f"Since version {changes.since.version}: {changed} added and {len(changes.gone):,} taken out, where one that "
+        f"has changed counts as both. The settings are those of version {update.settings_version}. They are chosen "
+        f"anew after {counted(max(ceil(update.limit) - update.changed, 0), 'more change')}, or with --full."
+    )
+    if accuracy is not None:
+        report.blocks += [f"Held-out accuracy of version {update.settings_version}:", *accuracy_blocks(accuracy)]
+    report.blocks += _left_out(corpus)
+    report.blocks.append(f"This report: {run.write_report(version.scheme, report.markdown())}")
+    return Evaluation(version.scheme, version.version, version.settings, accuracy, report)
+
+
+def _published(version: Version) -> Report:
+    known = counted(version.categories, "category", "categories")
+    return Report(
+        f"{version.scheme}: version {version.version} is live ({version.method} method)",
+        [f"It knows {known}, from {counted(version.examples, 'application')}."],
+    )
+
+
+def _left_out(corpus: Corpus) -> list[str]:
+    number = corpus.without_text
+    return [f"Left out for having no usable text: {counted(number, 'application')}."] if number else []
 
 
 def _split(corpus: Corpus) -> Table:

@@ -9,6 +9,8 @@ from ...sql import model, over
 from ..errors import BunruiError
 from ..keywords.store import define_batch
 from ..knowledge.versions import Version
+from ..lake.snapshot import Snapshot
+from ..lake.terms import locate_terms
 from ..lake.views import LABEL_MODELS, Database, fetch
 from ..methods import METHODS
 from .accuracy import assess, with_reliability
@@ -37,7 +39,9 @@ class BatchScore(NamedTuple):
 
 
 class Batch:
-    def __init__(self, db: Database, version: Version, import_ids: Sequence[int], request: Request) -> None:
+    def __init__(
+        self, db: Database, snapshot: Snapshot, version: Version, import_ids: Sequence[int], request: Request
+    ) -> None:
         self._db = db
         self._version = version
         self._request = request
@@ -52,7 +56,7 @@ class Batch:
         if documents.is_empty():
             raise BunruiError("The batch has no text to classify: it only labels documents by their numbers.")
         self._documents = documents.select("doc_id", "title", document=pl.int_range(pl.len(), dtype=pl.Int32))
-        self._proposer = Proposer(db, version, documents)
+        self._proposer = Proposer(db, version, documents, list(locate_terms(db, snapshot, documents["text_id"])))
 
     def classify(self) -> pl.DataFrame:
         """One row per document and rank, in the input's order."""

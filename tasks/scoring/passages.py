@@ -1,59 +1,64 @@
 """Finds where in a document the keywords behind a proposal stand."""
 
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+
 import polars as pl
 
 TEXT_FIELDS = ("abstract", "claims", "technical_field", "title")  # the first is preferred, where two do equally well
 
-_USUAL_CHARACTERS = 70
-_MOST_CHARACTERS = 200
+_HEADING = re.compile("【[^【】]*】")
+_ENGLISH_STOP = re.compile(r"\.\s+(?=[A-Z])")
+_ENGLISH_WRAP = re.compile(r"\n(?<=[!-~]\n)(?=[!-~])")
+# A sentence, or of a long one 50 characters and the rest of their clause.
+_PASSAGE = re.compile("[^。、，,\\s][^。]{0,49}[^。、，,]{0,150}")
+_OUTSIDE_PLAIN_JAPANESE = re.compile("[^ぁ-ゖァ-ー一-鿿、。]+")
 
-_passage = pl.col("passage")
 
+def find_passages(texts: pl.DataFrame, keywords: pl.DataFrame) -> pl.Series:
+    """For each row of `keywords`, the clauses where they contribute most, or null.
 
-def find_passages(texts: pl.DataFrame, keywords: pl.DataFrame) -> pl.DataFrame:
-    """(document, rank, passage): the clauses whose keywords contribute most. Document n is the nth row of `texts`."""
-    passages = _passages(texts).with_row_index("place")
+    It has lists of `keyword` and `contribution`, and is in order of `document`, which numbers the rows of `texts`.
+    """
     # A keyword is in its dictionary form, so 備える has to find 備え, and センサー センサ.
-    stem = pl.col("keyword").str.replace(r"([^\p{Hiragana}ー])[\p{Hiragana}ー]+$", "$1").str.to_lowercase()
-    keywords = keywords.with_columns(stem=stem)
-    folded = passages.select("place", "document", folded=_passage.str.normalize("NFKC").str.to_lowercase())
-    found = (
-        folded.lazy()
-        .join(keywords.lazy().select("document", "stem").unique(), on="document")
-        .filter(pl.col("folded").str.contains(pl.col("stem"), literal=True))
-        .join(keywords.lazy(), on=["document", "stem"])
-        # Whole numbers, so that the order of a parallel sum never decides a tie.
-        .group_by("document", "rank", "place")
-        .agg(weight=(pl.col("contribution") * 1e4).ceil().cast(pl.Int64).sum())
-        .sort("weight", "place", descending=[True, False])
-        .unique(["document", "rank"], keep="first")
-        .collect(engine="streaming")
-    )
-    return found.select("document", "rank", passage=passages["passage"].gather(found["place"]))
-
-
-def _passages(texts: pl.DataFrame) -> pl.DataFrame:
-    """Sentences, with the long ones cut at commas."""
+    stem = pl.element().str.replace(r"([^\p{Hiragana}ー])[\p{Hiragana}ー]+$", "$1").str.to_lowercase()
     fields = [pl.col(name).list.join("\n") if name == "claims" else pl.col(name) for name in TEXT_FIELDS]
-    # A wrapped line goes on, and a heading is no part of a sentence.
-    text = pl.concat_str(fields, separator="。", ignore_nulls=True).str.replace_all("【[^】]*】", "。")
-    text = text.str.replace_all(r"\.\s+([A-Z])", "。$1").str.replace_all(r"([!-~])\s*\n\s*([!-~])", "$1 $2")  # English
-    clauses = (
-        texts.select(passage=text.str.replace_all(r"\s*\n\s*", "").str.extract_all("[^。]+"))
-        .with_columns(document=pl.int_range(pl.len(), dtype=pl.Int32))
-        .explode("passage")
-        .with_row_index("sentence")
-        .with_columns(_passage.str.extract_all("[^、，,]+[、，,]?"))
-        .explode("passage")
-        .drop_nulls()
-    )
-    length = _passage.str.len_chars()
-    before = length.cum_sum() - length
-    part = (before - pl.when(pl.col("sentence").is_first_distinct()).then(before).forward_fill()) // _USUAL_CHARACTERS
-    return (
-        clauses.group_by("document", "sentence", part.alias("part"), maintain_order=True)
-        .agg(_passage.str.join())
-        .select("document", _passage.str.extract_all(f".{{1,{_MOST_CHARACTERS}}}"))
-        .explode("passage")
-        .with_columns(_passage.str.strip_chars("、，, \u3000"))
-    )
+    proposals = keywords.select("document", pl.col("keyword").list.eval(stem), "contribution").iter_rows()
+    chosen = texts.select(TEXT_FIELDS)[keywords["document"].unique(maintain_order=True)]
+    wholes = chosen.select(pl.concat_str(fields, separator="。", ignore_nulls=True)).to_series()
+
+    found: list[str | None] = []
+    for text, (_, of_document) in zip(wholes, groupby(proposals, itemgetter(0)), strict=True):
+        passages = _Passages(text)
+        found += (passages.weightiest(stems, contributions) for _, stems, contributions in of_document)
+    return pl.Series("passage", found, pl.String).str.strip_chars_end("、，, \u3000")
+
+
+class _Passages:
+    def __init__(self, text: str) -> None:
+        # A wrapped line goes on, and a heading is no part of a sentence.
+        lines = _ENGLISH_STOP.sub("。", _HEADING.sub("。", text)).split("\n")
+        text = _ENGLISH_WRAP.sub(" ", "\n".join(filter(None, map(str.strip, lines)))).replace("\n", "")
+        self._passages = _PASSAGE.findall(text)
+        folded = _OUTSIDE_PLAIN_JAPANESE.sub(lambda run: _folded(run[0]), "。".join(self._passages))
+        self._folded = list(enumerate(folded.split("。")))
+        self._places: dict[str, list[int]] = {}
+
+    def weightiest(self, stems: list[str], contributions: list[float]) -> str | None:
+        weights = [0.0] * len(self._folded)
+        for stem, contribution in zip(stems, contributions, strict=True):
+            if stem not in self._places:
+                self._places[stem] = [place for place, passage in self._folded if stem in passage]
+            for place in self._places[stem]:
+                weights[place] += contribution
+        most = max(weights)
+        return self._passages[weights.index(most)] if most else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _folded(text: str) -> str:
+    """As keywords are spelled. No full stop may come of it, since those part the passages."""
+    return unicodedata.normalize("NFKC", text).lower().replace("。", ".")

@@ -1,11 +1,13 @@
 """A ranking, as people read it: with names and reasons, and a note for each document that has none."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
 
 from ..errors import BunruiError
 from ..knowledge.versions import Version
+from ..lake.terms import TermSource
 from ..lake.views import Database, fetch
 from ..methods import METHODS
 from .passages import TEXT_FIELDS, find_passages
@@ -48,10 +50,10 @@ class Request(NamedTuple):
 
 
 class Proposer:
-    def __init__(self, db: Database, version: Version, documents: pl.DataFrame) -> None:
+    def __init__(self, db: Database, version: Version, documents: pl.DataFrame, sources: Sequence[TermSource]) -> None:
         self._db, self._version, self._documents = db, version, documents
         self._sample = sample_of(documents, version.scheme)
-        self.ranker = METHODS[version.method].ranker(db, version, self._sample)
+        self.ranker = METHODS[version.method].ranker(db, version, self._sample, sources)
         self.catalogue = fetch(db, "from stored_catalogue where version = $version", version=version.version)
 
     def propose(self, request: Request) -> pl.DataFrame:
@@ -90,9 +92,15 @@ class Proposer:
     def _reasons(self, top: int) -> pl.DataFrame:
         keywords, nearest = self.ranker.reasons(top, KEYWORDS_PER_REASON)
         amount = pl.col("contribution").round(2).cast(pl.Decimal(scale=2))
-        keywords = keywords.filter(amount > 0).sort("contribution", "keyword", descending=[True, False])
-        spelled = keywords.group_by(_PROPOSAL).agg(keywords=pl.format("{} +{}", "keyword", amount).str.join(", "))
-        with_passages = spelled.join(find_passages(self._documents, keywords), on=_PROPOSAL, how="left")
+        listed = (
+            keywords.filter(amount > 0)
+            .with_columns(spelled=pl.format("{} +{}", "keyword", amount))
+            .sort(*_PROPOSAL, -pl.col("contribution"), "keyword")
+            .group_by(_PROPOSAL, maintain_order=True)
+            .agg("keyword", "contribution", "spelled")
+        )
+        passages = find_passages(self._documents, listed)
+        with_passages = listed.select(*_PROPOSAL, passages, keywords=pl.col("spelled").list.join(", "))
         return with_passages.join(self._similar(nearest), on=_PROPOSAL, how="full", coalesce=True)
 
     def _similar(self, nearest: pl.DataFrame) -> pl.DataFrame:
@@ -103,7 +111,8 @@ class Proposer:
             .join(examples, on="example", maintain_order="left")
             .filter(pl.col("similar") != pl.col("itself"))
             .group_by(_PROPOSAL)
-            .agg(pl.col("similar").head(SIMILAR_PER_REASON).str.join(", "))
+            .agg("similar")
+            .with_columns(pl.col("similar").list.head(SIMILAR_PER_REASON).list.join(", "))
         )
 
 

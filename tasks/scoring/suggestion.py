@@ -57,7 +57,7 @@ def suggest(
     with connect(snapshot) as db:
         for table, rows in analysis.items():  # in place of the lake's own, for this connection alone
             db.register(f"stored_{table}", rows.cast({cs.categorical() | cs.enum(): pl.String}))
-        proposals = Proposer(db, version, document).propose(request)
+        proposals = Proposer(db, version, document, [analysis["terms"]]).propose(request)
     weighted = analysis["keywords"].select(pl.col("keyword").cast(pl.String), "weight")
     weighted = weighted.sort("weight", "keyword", descending=[True, False])
     return Suggestion(version, document["title"].item(), weighted, proposals.drop("document"))

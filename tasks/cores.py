@@ -1,0 +1,30 @@
+"""Work on threads, which NumPy, Polars, Arrow and the compiled loops all let run side by side."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import polars as pl
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CORES = pl.thread_pool_size()  # unlike os.cpu_count, it knows what a container allows
+
+
+def on_every_core(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    with ThreadPoolExecutor(CORES) as threads:
+        return list(threads.map(function, items))
+
+
+def ahead(function: Callable[[T], R], items: Iterable[T], most: int) -> Iterator[R]:
+    """The results in order, with at most so many in the making while one is used."""
+    with ThreadPoolExecutor(most) as threads:
+        started: deque[Future[R]] = deque()
+        for item in items:
+            started.append(threads.submit(function, item))
+            if len(started) > most:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()

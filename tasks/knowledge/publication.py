@@ -1,0 +1,48 @@
+"""Storing what was learned as a new version."""
+
+import polars as pl
+
+from ..lake.run import Run
+from ..lake.snapshot import Live
+from ..lake.staging import frame
+from ..lake.views import count, fetch
+from .contract import Learned
+from .corpus import Corpus
+from .plan import Plan
+from .versions import Settings, Version
+
+_LATEST = "select (select coalesce(max(version), 0) from versions), (select max(import_id) from imports)"
+_LEARNED = """
+    select publication as doc_id, application, text_id, if(publication = examples.doc_id, document, null) as example
+    from (select *, unnest(doc_ids) as publication from examples) as examples
+"""
+
+
+def publish(run: Run, corpus: Corpus, plan: Plan, settings: Settings, learned: Learned) -> Version:
+    """The version is live once the run is committed."""
+    [(last_version, last_import_id)] = corpus.db.execute(_LATEST).fetchall()
+    version = Version(
+        version=last_version + 1,
+        scheme=plan.scheme,
+        method=plan.method,
+        analyser=str(run.snapshot.analyser),
+        examples=corpus.examples,
+        categories=count(corpus.db, "catalogue where level = 'detailed'"),
+        settings=settings,
+        fixed_settings=plan.fixed_settings,
+    )
+    run.write("versions", frame("versions", [version.row() | {"run_id": run.id, "last_import_id": last_import_id}]))
+    run.snapshot.live[plan.scheme] = live = Live(version.version)
+
+    def write(table: str, rows: pl.DataFrame) -> None:
+        run.write(table, rows.with_columns(version=version.version), to=live)
+
+    baseline = corpus.baseline(learned_to="test")
+    write(
+        "catalogue", corpus.catalogue().join(baseline, on=["level", "category_id"], how="left", maintain_order="left")
+    )
+    write("learned", fetch(corpus.db, _LEARNED))
+    for table, rows in learned.tables:
+        write(table, rows)
+    run.add((run.staging.write_array(*named) for named in learned.arrays.items()), to=live)
+    return version
