@@ -34,7 +34,7 @@ CLAUSES = (
 ENDINGS = ("NをVする", "前記NがVされる", "NのNを備える", "NによりNをVできる")
 
 # How many nouns of each kind a gazette has.
-OWN, BORROWED, GENERAL, COINED = 5, 18, 22, 12
+OWN, BORROWED, GENERAL, COINED = 4, 19, 22, 12
 NOUNS, VERBS = OWN + BORROWED + GENERAL + COINED, 10
 
 TERMS_OF_A_CATEGORY, TERMS_TO_THE_NEXT = 24, 8
