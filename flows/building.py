@@ -13,7 +13,7 @@ from .runtime import in_parallel, stage, step
 def build(run: Run, plan: Plan, *, publish: bool) -> Evaluation:
     workshop = Workshop(run, in_parallel)
     with run.connect() as db:
-        corpus = step(f"Finding the examples of {plan.scheme}", corpus_for, db, plan)
+        corpus = step(f"Finding the examples of {plan.scheme}", corpus_for, db, run.snapshot, plan)
         course = step("Finding what has changed", plan_update, run, corpus, plan) if publish else None
         if isinstance(course, Update):
             version = stage("Learning what has changed", course.publish, corpus, plan, workshop)

@@ -10,7 +10,7 @@ from ..knowledge.contract import Learned
 from ..knowledge.corpus import MOST_VALIDATIONS, Corpus
 from ..knowledge.versions import Settings
 from ..knowledge.workshop import Workshop
-from .calibration import calibrate
+from .calibration import Calibration, calibrate
 from .experts import Experts
 from .guises import Guise, stand_ins
 from .lessons import Clock
@@ -58,13 +58,18 @@ class BlendLearner:
         return self._fixed
 
     def test(self) -> BlendRanker:
-        return BlendRanker(self._model(self._before_tests), self._encoder, self._bags.rows(0, self._tests))
+        calibration = self._calibration()
+        return BlendRanker(
+            Model(self._space, self._before_tests, calibration), self._encoder, self._bags.rows(0, self._tests)
+        )
 
     def learn_all(self) -> Learned:
         if self._tests:
             self._hold_out(self._before_tests, 0, self._tests)
             del self._before_tests
-        return self._school.learned(self._model(self._experts_at(0)), self._sums)
+        calibration = self._calibration()
+        self._held_out.clear()
+        return self._school.learned(Model(self._space, self._experts_at(0), calibration), self._sums)
 
     @cached_property
     def _before_tests(self) -> Experts:
@@ -82,9 +87,9 @@ class BlendLearner:
         for guise, scored in self._held_out.items():
             scored.append(rehearse(experts, self._encoder, guise.of(bags), truth, range(start, stop)))
 
-    def _model(self, experts: Experts) -> Model:
+    def _calibration(self) -> Calibration:
         held_out = {guise: pl.concat(scored or [pl.DataFrame()]) for guise, scored in self._held_out.items()}
-        return Model(self._space, experts, calibrate(held_out, self._bags, self._without))
+        return calibrate(held_out, self._bags, self._without)
 
 
 def stretch_bounds(examples: int, tests: int) -> list[int]:

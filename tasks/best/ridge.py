@@ -53,16 +53,19 @@ class Ridge(NamedTuple):
         mean_weight = self.squares[0, 0] / examples
         means = self.squares[_ERAS:, 0] / self.squares[0, 0]
         penalties = np.append(np.ones(_ERAS), self._relevance(means, mean_weight) ** -0.75)
-        system = self.squares.copy().T  # in the order that LAPACK works in
-        system[np.diag_indices_from(system)] += _PENALTY * mean_weight * penalties
+        # A feature that no example has had yet weighs nothing. Among few examples, that spares most of the work.
+        features = np.flatnonzero(self.squares.diagonal()[_ERAS:] > 0)
+        unknowns = np.append(np.arange(_ERAS), features + _ERAS)
+        system = self.squares[np.ix_(unknowns, unknowns)].T  # in the order that LAPACK works in
+        system[np.diag_indices_from(system)] += _PENALTY * mean_weight * penalties[unknowns]
         factor = cho_factor(system, overwrite_a=True, check_finite=False)
 
         for targets in self._target_spans():
-            solution = cho_solve(factor, self.products[:, targets], check_finite=False)
+            solution = cho_solve(factor, self.products[unknowns, targets], check_finite=False)
             fitted = solution[_ERAS:]
             damped = fitted * np.where(fitted > 0, np.float32(_POSITIVE_SCALE), np.float32(_NEGATIVE_SCALE))
-            weights[:, targets] = damped
-            intercepts[targets] = _eras(np.zeros(1))[0] @ solution[:_ERAS] + means @ fitted - means @ damped
+            weights[features, targets] = damped
+            intercepts[targets] = _eras(np.zeros(1))[0] @ solution[:_ERAS] + means[features] @ (fitted - damped)
         return weights, intercepts
 
     def _relevance(self, means: Array, mean_weight: float) -> Array:

@@ -28,6 +28,7 @@ class School:
         self._tree = tree = fetch(db, model("best/tree"), branch_pattern=BRANCH_PATTERN)
         groupings = tree["branch_id"].to_numpy(), tree["upper_id"].to_numpy()
         self._manual, self._manual_columns = manual_vectors(db, *groupings, self.term_ids)
+        db.execute("drop table vocabulary")
 
         documents, category_ids = fetch(db, "select document, category_id from truth where level = 'detailed'")
         truth = from_cells(documents, category_ids, 1, (corpus.examples, len(tree)))

@@ -65,7 +65,7 @@ class Experiment(NamedTuple):
 
 def run_trial(run: Run, plan: Plan) -> Outcome:
     with run.connect() as db:
-        build = Build(corpus_for(db, plan), plan, Workshop(run))
+        build = Build(corpus_for(db, run.snapshot, plan), plan, Workshop(run))
         build.choose_settings()
         assessment = build.evaluate()
         dates = fetch(db, "select document, dated from examples where part = 'test' order by document")

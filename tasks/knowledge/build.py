@@ -1,6 +1,7 @@
 """The steps of a full rebuild: choose settings, evaluate, publish."""
 
 from ..errors import BunruiError
+from ..lake.snapshot import Snapshot
 from ..lake.views import Database, count
 from ..methods import method_named
 from ..scoring.accuracy import Assessment, assess, with_reliability
@@ -13,8 +14,8 @@ from .workshop import Workshop
 PRECISIONS_REPORTED = (0.8, 0.9, 0.95)
 
 
-def corpus_for(db: Database, plan: Plan) -> Corpus:
-    corpus = Corpus(db, plan.scheme, plan.scope)
+def corpus_for(db: Database, snapshot: Snapshot, plan: Plan) -> Corpus:
+    corpus = Corpus(db, snapshot, plan.scheme, plan.scope)
     if count(db, "catalogue"):
         return corpus
     lack = "no labelled document has usable text" if corpus.without_text else "no ingested document has a label in it"

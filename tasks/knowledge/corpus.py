@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 import polars as pl
 
 from ...sql import model, over
-from ..lake.views import Database, count, define, fetch
+from ..lake.snapshot import Snapshot
+from ..lake.terms import locate_terms
+from ..lake.views import Database, count, define, fetch, stored
 from ..scoring.sample import SAMPLE_COLUMNS, Sample, sample_of
 
 Part = Literal["train", "validation", "test"]
@@ -37,9 +39,9 @@ class PartSummary(NamedTuple):
 
 
 class Corpus:
-    """Defines the tables `applications`, `examples`, `catalogue`, `truth`, `first_parts` and `manual_keywords`."""
+    """Defines the tables `examples`, `catalogue`, `truth`, `first_parts` and `manual_keywords`."""
 
-    def __init__(self, db: Database, scheme: str, scope: Scope) -> None:
+    def __init__(self, db: Database, snapshot: Snapshot, scheme: str, scope: Scope) -> None:
         self.db = db
         self.scheme = scheme
         define(db, "applications", model("applications"), scheme=scheme)
@@ -52,11 +54,13 @@ class Corpus:
         define(db, "catalogue", catalogue, scheme=scheme)
         define(db, "truth", over(model("truth"), labelled="from examples"), scheme=scheme)
         define(db, "first_parts", model("first_parts"))
-        manual_keywords = f"from ({model('manual_keywords')}) where $with_manual"
-        define(db, "manual_keywords", manual_keywords, scheme=scheme, with_manual=scope.with_manual)
+        entries = fetch(db, "select text_id from manuals where $with_manual", with_manual=scope.with_manual)
+        terms = stored("terms", list(locate_terms(db, snapshot, entries["text_id"])))  # not those of every document
+        define(db, "manual_keywords", over(model("manual_keywords"), stored_terms=terms), scheme=scheme)
 
         self.examples = count(db, "examples")
         self.without_text = count(db, "applications where not has_text")
+        db.execute("drop table applications")
         self.undated = count(db, "examples where dated is null")
         [(self.days_spanned,)] = db.execute("select coalesce(max(dated) - min(dated), 0) from examples").fetchall()
 

@@ -1,7 +1,10 @@
 """Storing what was learned as a new version."""
 
-import polars as pl
+from functools import partial
+from itertools import chain
+from operator import call
 
+from ..cores import CORES, ahead
 from ..lake.run import Run
 from ..lake.snapshot import Live
 from ..lake.staging import frame
@@ -34,15 +37,14 @@ def publish(run: Run, corpus: Corpus, plan: Plan, settings: Settings, learned: L
     run.write("versions", frame("versions", [version.row() | {"run_id": run.id, "last_import_id": last_import_id}]))
     run.snapshot.live[plan.scheme] = live = Live(version.version)
 
-    def write(table: str, rows: pl.DataFrame) -> None:
-        run.write(table, rows.with_columns(version=version.version), to=live)
-
     baseline = corpus.baseline(learned_to="test")
-    write(
-        "catalogue", corpus.catalogue().join(baseline, on=["level", "category_id"], how="left", maintain_order="left")
+    catalogue = corpus.catalogue().join(baseline, on=["level", "category_id"], how="left", maintain_order="left")
+    tables = chain([("catalogue", catalogue), ("learned", fetch(corpus.db, _LEARNED))], learned.tables)
+    arrays = (partial(run.staging.write_array, *named) for named in learned.arrays.items())
+    rows = (
+        partial(run.staging.write, table, rows.with_columns(version=version.version))
+        for table, rows in tables
+        if not rows.is_empty()
     )
-    write("learned", fetch(corpus.db, _LEARNED))
-    for table, rows in learned.tables:
-        write(table, rows)
-    run.add((run.staging.write_array(*named) for named in learned.arrays.items()), to=live)
+    run.add(ahead(call, chain(arrays, rows), most=CORES + 1), to=live)
     return version

@@ -34,7 +34,7 @@ class Run:
         self._reports: list[Path] = []
 
     def connect(self) -> AbstractContextManager[Database]:
-        return connect(self.snapshot)
+        return connect(self.snapshot, self.staging.folder)
 
     def add(self, staged: Iterable[Path], to: Live | None = None) -> None:
         """Take in staged files, for good or, with `to`, for as long as that version is live."""

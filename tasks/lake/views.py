@@ -28,10 +28,16 @@ MODELS += ("label_cells", "standing_cells", *LABEL_MODELS, "categories")
 MODELS += ("keywords", "terms", "knowledge", "predictions", "rejects")
 AS_STORED = ("accuracy", "filter_results", "imports", "judgements", "misses", "runs", "updates", "versions")
 
+# Unlike memory_limit, this limit fails no query that cannot spill. The threads hand freed memory back at once.
+_SETTINGS = """
+    set operator_memory_limit = '1GB'; set allocator_background_threads = true;
+    set enable_progress_bar = false; set parquet_metadata_cache = true
+"""
+
 
 def view_statements(snapshot: Snapshot) -> str:
     views = {
-        f"stored_{name}": f"-- Grain: one row per {table.grain}.\n{_stored(name, snapshot.paths(name))}"
+        f"stored_{name}": f"-- Grain: one row per {table.grain}.\n{stored(name, snapshot.paths(name))}"
         for name, table in TABLES.items()
     }
     views["office_schemes"] = _office_schemes()
@@ -49,11 +55,12 @@ def view_statements(snapshot: Snapshot) -> str:
 
 
 @contextmanager
-def connect(snapshot: Snapshot) -> Iterator[Database]:
-    spill = Path(tempfile.gettempdir()) / f"bunrui-{uuid.uuid4().hex}"
+def connect(snapshot: Snapshot, scratch: Path | None = None) -> Iterator[Database]:
+    """A sort or a hash table that outgrows its memory spills to `scratch`, or else to the system's temporary folder."""
+    spill = (scratch or Path(tempfile.gettempdir())) / f"bunrui-{uuid.uuid4().hex}"
     with duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}) as db:
         try:
-            db.execute("set enable_progress_bar = false; set parquet_metadata_cache = true")
+            db.execute(_SETTINGS)
             yield db.execute(view_statements(snapshot))
         except (duckdb.OperationalError, duckdb.InvalidInputException) as error:
             # A missing or damaged file, or no more memory or disk.
@@ -74,7 +81,8 @@ def count(db: Database, rows: str, **parameters: object) -> int:
     return db.execute(f"select count(*) from {rows}", parameters).fetchall()[0][0]
 
 
-def _stored(table: str, paths: list[Path]) -> str:
+def stored(table: str, paths: list[Path]) -> str:
+    """A query for these files of a table, of which there may be none."""
     if not paths:
         nulls = ", ".join(f'null::{kind} as "{name}"' for name, kind in TABLES[table].columns.items())
         return f"select {nulls} where false"
