@@ -31,6 +31,8 @@ Arguments = TypeVarTuple("Arguments")
 
 # Enough to keep every thread busy behind one slow task.
 _TASKS_AHEAD_FOR_EACH_THREAD = 4
+# One for all, so that a stage's progress and its tasks' do not draw over each other.
+_CONSOLE = Console(stderr=True)
 
 
 class ServedFlow(Flow[P, R]):
@@ -84,9 +86,8 @@ def _task(function: Callable[..., R]) -> Task[[partial[R]], R]:
 
 @contextmanager
 def _progress(description: str) -> Iterator[Progress]:
-    console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(*columns, console=_CONSOLE, transient=True, disable=not _CONSOLE.is_terminal) as progress:
         progress.add_task(description, total=None)
         yield progress
 
