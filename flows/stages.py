@@ -7,7 +7,8 @@ from pathlib import Path
 from ..tasks.ingest.imports import Import, Purpose, partition_imports, plan_imports, read_partition, record_imports
 from ..tasks.keywords.analyser import release_shared_analyser
 from ..tasks.keywords.configuration import Configuration
-from ..tasks.keywords.store import analyse_partition, discard_stale_analysis, find_pending, pending_partitions
+from ..tasks.keywords.pending import pending_partitions
+from ..tasks.keywords.store import analyse_partition, discard_stale_analysis
 from ..tasks.lake.run import Run
 from ..tasks.report.imports import refuse_if_unreadable
 from .runtime import in_parallel, step
@@ -25,12 +26,9 @@ def analyse(run: Run, batch: Sequence[int] = ()) -> None:
     """Brings the stored analysis up to date, for the lake and for the imports in `batch`."""
     configuration = Configuration.of(run.snapshot.root)
     discard_stale_analysis(run, configuration)
-    with run.connect() as db:
-        if not find_pending(db, batch):
-            return
-        partitions = pending_partitions(db, run.staging)
-        try:
-            staged = in_parallel("Extracting keywords", analyse_partition, partitions, configuration, run.staging)
-        finally:
-            release_shared_analyser()
+    partitions = pending_partitions(run, batch)
+    try:
+        staged = in_parallel("Extracting keywords", analyse_partition, partitions, configuration, run.staging)
+    finally:
+        release_shared_analyser()
     run.add(chain.from_iterable(staged))

@@ -1,6 +1,7 @@
 import zipfile
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from bunrui.flows.ingest import ingest
 from samples import TRAINING, ask, row, st36, st36_claims, table_text, write_table
@@ -56,12 +57,27 @@ def test_a_missing_path_is_named_and_creates_no_lake(bunrui, lake):
 
 def test_the_flow_runs_from_python_over_many_partitions(lake, monkeypatch):
     monkeypatch.setattr("bunrui.tasks.ingest.imports.PARTITION_BYTES", 1)
-    monkeypatch.setattr("bunrui.tasks.keywords.store.PARTITION_CHARACTERS", 1)
-    monkeypatch.setattr("bunrui.tasks.keywords.store._ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("bunrui.tasks.keywords.excerpts.PARTITION_BYTES", 1)
     imported = ingest([str(write_table(f"{n}.csv", TRAINING[n : n + 1])) for n in range(4)], lake)
     assert (imported.records, imported.rejects) == (4, [])
     assert len(list((lake / "terms").iterdir())) == 4
     assert ask(lake, "select count(distinct doc_id) from keywords") == [(4,)]
+
+
+def test_new_documents_are_added_without_reading_old_text(bunrui, trained):
+    [old] = (trained / "records").iterdir()
+    group, content = pq.read_metadata(old).row_group(0), bytearray(old.read_bytes())
+    [abstracts] = (column for n in range(group.num_columns) if (column := group.column(n)).path_in_schema == "abstract")
+    start = abstracts.dictionary_page_offset or abstracts.data_page_offset
+    content[start : start + abstracts.total_compressed_size] = b"\xff" * abstracts.total_compressed_size
+    old.write_bytes(content)
+
+    copies = [row(99, "H01M4/02", 要約="潜水艦。"), row(99, "H01M8/10", 要約="")]
+    assert "2 new" in bunrui("ingest", write_table("new.csv", [row(98, "B60T8/17", 要約="飛行船。"), *copies])).out
+    assert len(ask(trained, "select doc_id from keywords where keyword in ('潜水艦', '飛行船')")) == 2
+
+    (trained / "stopwords.txt").write_text("電極", "utf-8")
+    assert f"{old} could not be read" in bunrui("rebuild", status=1).err
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932"])

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 from bunrui.tasks.keywords.memory import Occurrences
 from bunrui.tasks.keywords.rules import WEIGHTS
 from bunrui.tasks.keywords.segments import FIELD
+from bunrui.tasks.keywords.stretches import distinct
 from bunrui.tasks.keywords.tally import tally
 from bunrui.tasks.lake.staging import Staging, schema
 from hypothesis import given
@@ -47,8 +48,17 @@ def test_every_occurrence_is_counted_and_every_rule_kept(segments):
     assert tables["texts"] == [(text_id, sum(row[0] == text_id for row in keywords)) for text_id in TEXT_IDS]
 
 
+@given(st.lists(st.sampled_from([0, 1, 2**32, 2**32 + 1, 2**63, 2**64 - 1]) | st.integers(0, 2**64 - 1)))
+def test_every_key_is_given_an_example_that_equals_it(values):
+    keys = np.array(values, np.uint64)
+    examples, kinds = distinct(keys)
+    assert keys[examples][kinds].tolist() == values
+    assert len(distinct(keys << 32)[0]) == len(set(keys << 32))
+
+
 def test_the_files_have_the_declared_columns_and_one_row_group(tmp_path):
-    for table, rows in tallied([(7, "title", 16, [[(1, False), (2, True)]])]).items():
-        path = Staging(tmp_path).write_numbered(table, rows)
+    tables = tallied([(7, "title", 16, [[(1, False), (2, True)]])])
+    for table in ("terms", "keywords"):
+        path = Staging(tmp_path).write_numbered(table, tables[table])
         assert pl.read_parquet(path).schema == schema(table)
         assert pq.read_metadata(path).num_row_groups == 1

@@ -27,7 +27,7 @@ class Analyser:
 
     def analyse(self, texts: pl.DataFrame) -> dict[str, pa.Table]:
         """The rows that texts of the shape `segments.TEXTS` add to each table of the analysis."""
-        if self._memory.size > MOST_RUNS_REMEMBERED:
+        if len(self._memory) > MOST_RUNS_REMEMBERED:
             self._memory = Memory(self._lexicon)
         pieces = segments(texts)
         runs = find_runs(pieces.drop_in_place("text"))

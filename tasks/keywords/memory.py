@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from .lexicon import Lexicon
-from .stretches import members
+from .stretches import distinct, members
 
 _UNKNOWN = -1
 
@@ -22,77 +22,72 @@ class Occurrences(NamedTuple):
 
 
 class Memory:
-    """Threads that meet a new run at the same time both analyse it, which costs less than waiting."""
+    """Threads that meet a new run at the same time both analyse it, which costs less than waiting.
+
+    A run is known by a hash of 64 bits, as a text is by its digest. Millions of strings would be slow to look up.
+    """
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self.size = 0  # in distinct runs
         self._lexicon = lexicon
-        self._runs, self._terms = _Numbering(), _Numbering()
         self._lock = threading.Lock()
-        self._places = np.empty((0, 2), np.int32)  # by run: where its entries start, and how many it has
-        self._entries = np.empty(0, np.int32)  # twice a term's number, plus one if it is a compound
-        self._entries_used = 0
+        self._hashes = np.empty(0, np.uint64)  # sorted
+        self._serials = np.empty(0, np.int32)  # for each hash, how many runs were learned before it
+        self._bounds = np.zeros(1, np.int32)  # by serial, where a run's entries start
+        self._entries = np.empty(0, np.uint32)  # twice a term's number, plus one for a compound
+        # Polars numbers the terms, and keeps the numbers for as long as a series of this type exists.
+        self._terms = pl.Series(dtype=pl.Categorical(pl.Categories.random()))
+
+    def __len__(self) -> int:
+        return len(self._hashes)
 
     def terms_of(self, runs: pl.Series) -> Occurrences:
-        numbers = self._runs.numbers(runs)
-        met = _distinct(numbers)
-        with self._lock:
-            self._places = _with_room(self._places, met.max(initial=0) + 1)
-            new = met[self._places[met, 1] == _UNKNOWN]
-        self._learn(new)
-        starts, counts = self._places.take(numbers, axis=0).T
+        hashes = runs.hash().to_numpy()
+        examples, kinds = distinct(hashes)
+        serials = self._look_up(hashes[examples])
+        new = examples[serials == _UNKNOWN]
+        serials[serials == _UNKNOWN] = self._learn(runs.gather(new), hashes[new])
+
+        starts = self._bounds[serials]
+        counts = self._bounds[serials + 1] - starts
         entries = self._entries.take(members(starts, counts))
-        return Occurrences(counts, *self._renumbered(entries))
+        terms, vocabulary = self._renumbered(entries >> 1)
+        is_compound = (entries & 1).astype(bool)
 
-    def _learn(self, numbers: np.ndarray) -> None:
-        runs = self._runs.strings(numbers)
-        order = runs.arg_sort()  # neighbours then share dictionary pages, which speeds Sudachi up
-        found = self._lexicon.terms(runs.gather(order))
-        owners = found["index"].to_numpy()
-        entries = self._terms.numbers(found["term"]) * 2 + found["is_compound"].to_numpy()
-        entries, counts = entries[owners.argsort(kind="stable")], np.bincount(owners, minlength=len(runs))
+        starts, counts = (counts.cumsum() - counts).take(kinds), counts.take(kinds)
+        positions = members(starts, counts)
+        return Occurrences(counts, terms.take(positions), is_compound.take(positions), vocabulary)
+
+    def _look_up(self, hashes: np.ndarray) -> np.ndarray:
         with self._lock:
-            start, end = self._entries_used, self._entries_used + len(entries)
-            self._entries = _with_room(self._entries, end)
-            self._entries[start:end] = entries
-            self._places[numbers[order]] = np.column_stack([start + counts.cumsum() - counts, counts])
-            self._entries_used = end
-            self.size += len(runs)
+            known, serials = self._hashes, self._serials
+        if not len(known):
+            return np.full(len(hashes), _UNKNOWN)
+        positions = known.searchsorted(hashes).clip(max=len(known) - 1)
+        return np.where(known[positions] == hashes, serials[positions], _UNKNOWN)
 
-    def _renumbered(self, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray, pl.Series]:
+    def _learn(self, runs: pl.Series, hashes: np.ndarray) -> np.ndarray:
+        """Returns their serials."""
+        order = runs.arg_sort().to_numpy()  # neighbours then share dictionary pages, which speeds Sudachi up
+        found = self._lexicon.terms(runs.gather(order))
+        found = found.with_columns(index=order[found["index"]]).sort("index")
+        numbers = found["term"].cast(self._terms.dtype).cat.physical()
+        entries = (numbers * 2 + found["is_compound"]).to_numpy()
+        ends = np.bincount(found["index"], minlength=len(runs)).cumsum()
+        by_hash = hashes.argsort()
+        with self._lock:
+            serials = len(self) + np.arange(len(runs))
+            self._bounds = np.concatenate([self._bounds, len(self._entries) + ends], dtype=np.int32)
+            self._entries = np.concatenate([self._entries, entries])
+            positions = self._hashes.searchsorted(hashes[by_hash])
+            self._hashes = np.insert(self._hashes, positions, hashes[by_hash])
+            self._serials = np.insert(self._serials, positions, serials[by_hash])
+        return serials
+
+    def _renumbered(self, numbers: np.ndarray) -> tuple[np.ndarray, pl.Series]:
         """By spelling, so that the result does not depend on what was analysed before."""
-        numbers = entries >> 1
-        used = _distinct(numbers)
-        vocabulary = self._terms.strings(used)
-        order = vocabulary.arg_sort()
-        positions = np.empty(used.max(initial=0) + 1, np.int32)
-        positions[used[order]] = np.arange(len(used))
-        return positions.take(numbers), (entries & 1).astype(bool), vocabulary.gather(order)
-
-
-class _Numbering:
-    """Numbers strings from zero as they come."""
-
-    def __init__(self) -> None:
-        # Polars does the numbering, and keeps it for as long as a series of this type exists.
-        self._keeper = pl.Series(dtype=pl.Categorical(pl.Categories.random()))
-
-    def numbers(self, strings: pl.Series) -> np.ndarray:
-        return strings.cast(self._keeper.dtype).cat.physical().to_numpy()
-
-    def strings(self, numbers: np.ndarray) -> pl.Series:
-        return pl.Series(numbers, dtype=pl.UInt32).cat.to(self._keeper.dtype).cast(pl.String)
-
-
-def _distinct(numbers: np.ndarray) -> np.ndarray:
-    is_present = np.zeros(numbers.max(initial=0) + 1, bool)
-    is_present[numbers] = True
-    return np.flatnonzero(is_present)
-
-
-def _with_room(array: np.ndarray, length: int) -> np.ndarray:
-    if length <= len(array):
-        return array
-    larger = np.full((2 * length, *array.shape[1:]), _UNKNOWN, array.dtype)
-    larger[: len(array)] = array
-    return larger
+        examples, kinds = distinct(numbers.astype(np.uint64) << 32)
+        vocabulary = pl.Series(numbers[examples]).cat.to(self._terms.dtype).cast(pl.String)
+        order = vocabulary.arg_sort().to_numpy()
+        ranks = np.empty(len(order), np.int32)
+        ranks[order] = np.arange(len(order))
+        return ranks.take(kinds), vocabulary.gather(order)

@@ -9,6 +9,7 @@ import polars as pl
 from .staging import Staging, frame
 
 ROWS_PER_FILE = 10_000
+_ROWS_PER_GROUP = 2_500  # so that part of a file can be read alone
 _ROWS_AT_ONCE = 250  # few enough to be still in the processor's cache when they are converted
 
 
@@ -44,4 +45,4 @@ class RowWriter:
     def _write(self, table: str) -> None:
         wait(self._files[-1:])  # or rows would pile up before a slow disk
         rows = pl.concat(self._frames.pop(table), rechunk=True)
-        self._files.append(self._thread.submit(self._staging.write, table, rows))
+        self._files.append(self._thread.submit(self._staging.write, table, rows, _ROWS_PER_GROUP))

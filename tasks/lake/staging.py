@@ -50,9 +50,9 @@ class Staging(NamedTuple):
         (self.folder / group).mkdir(exist_ok=True)
         return self.folder / group / f"{self.folder.name}-{uuid.uuid4().hex[:8]}{suffix}"
 
-    def write(self, table: str, rows: pl.DataFrame) -> Path:
+    def write(self, table: str, rows: pl.DataFrame, rows_per_group: int | None = None) -> Path:
         rows = rows.select(pl.col(name).cast(kind) for name, kind in schema(table).items())
-        write = partial(rows.write_parquet, compression="zstd", compression_level=1)
+        write = partial(rows.write_parquet, compression="zstd", compression_level=1, row_group_size=rows_per_group)
         return _write_to_disk(self.new_path(table, ".parquet"), write)
 
     def write_numbered(self, table: str, rows: pa.Table) -> Path:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...sql import model, over
 from ..console import counted
 from ..errors import BunruiError
 from ..ingest.imports import Import, Purpose
@@ -13,18 +14,22 @@ from .layout import Report, Table, first_rows
 
 REJECTS_SHOWN = 10
 
+_TOUCHED = """
+    select * from stored_records
+    where doc_id in (select doc_id from stored_records where is_ingested and import_id >= $first)
+"""
 _DOCUMENT_COUNTS = """
     with arrivals as (
-        select doc_id, min(import_id) as first_import, max(import_id) as last_import,
+        select doc_id, min(import_id) as first_import,
             not bool_or(is_official) and min(title_digest) != max(title_digest) as is_retitled
-        from stored_records where is_ingested group by doc_id
+        from touched where is_ingested group by doc_id
     )
     select
-        count(*),
+        (select count(distinct doc_id) from stored_records where is_ingested),
         count(*) filter (first_import >= $first),
-        count(*) filter (first_import < $first and last_import >= $first),
-        count(*) filter (last_import >= $first and is_retitled),
-        count(*) filter (last_import >= $first and keywords = 0)
+        count(*) filter (first_import < $first),
+        count(*) filter (is_retitled),
+        count(*) filter (keywords = 0)
     from arrivals join documents using (doc_id) join stored_texts using (text_id)
 """
 _RETIRED_COUNTS = "select count(*), count(*) filter (successors != []) from successions where manual = $manual"
@@ -39,8 +44,10 @@ class Imported(NamedTuple):
 
 def summarise_documents(run: Run, imports: list[Import], purpose: Purpose) -> Imported:
     first = min((read.import_id for read in imports if not read.is_repeat), default=None)
+    documents = over(model("views/documents"), stored_records="from touched")
+    counts = over(_DOCUMENT_COUNTS, touched=_TOUCHED, documents=documents)
     with run.connect() as db:
-        [(total, new, known, retitled, without_text)] = db.execute(_DOCUMENT_COUNTS, {"first": first}).fetchall()
+        [(total, new, known, retitled, without_text)] = db.execute(counts, {"first": first}).fetchall()
         schemes = dict.fromkeys(column.scheme for column in purpose.label_columns)
         labels = [block for scheme in schemes for block in label_blocks(db, scheme, first)] if first else []
     facts: list[str | Table] = [

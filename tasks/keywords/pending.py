@@ -1,0 +1,61 @@
+"""Finds the texts that have not been analysed, and shares them out without reading them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ...sql import literal, model
+from ..lake.run import Run
+from ..lake.views import connect, fetch
+from .excerpts import Excerpt, shared_out
+from .store import define_batch
+
+_AS_PARQUET = "format parquet, row_group_size 2048"  # small groups, so that part of the file can be read alone
+
+
+def pending_partitions(run: Run, batch: Sequence[int]) -> list[list[Excerpt]]:
+    """`batch` names imports that are about to be classified."""
+    with run.connect() as db:
+        define_batch(db, batch)
+        pending = fetch(db, model("pending_texts"))
+    if pending.is_empty():
+        return []
+    files = run.snapshot.paths("records")
+    copies = _copies(pending, files)
+    # An only copy is the document itself, so its text is read from where it lies.
+    only = copies.filter(pl.col("text_id").is_unique())
+    excerpts = [
+        Excerpt(files[file], rows["position"].to_numpy(), rows["text_id"].to_numpy())
+        for (file,), rows in only.partition_by("file", as_dict=True).items()
+    ]
+    if len(rest := pending.join(only, on="text_id", how="anti")):
+        needed = copies.join(rest, on="text_id", how="semi")["file"].unique()
+        excerpts.append(_assembled(run, batch, rest, [files[file] for file in needed]))
+    return shared_out(excerpts)
+
+
+def _copies(pending: pl.DataFrame, files: list[Path]) -> pl.DataFrame:
+    """(text_id, file, position) for each record of a document whose text is pending, in the order of storage."""
+    if not files:
+        return pl.DataFrame(schema={"text_id": pl.Int64, "file": pl.Int32, "position": pl.UInt32})
+    places = pl.concat(
+        pl.scan_parquet(path, glob=False).select(owner="doc_id", file=number).with_row_index("position")
+        for number, path in enumerate(files)
+    )
+    documents = pending.lazy().filter(pl.col("origin").is_in(["documents", "batch"]))
+    return places.join(documents, on="owner").select("text_id", "file", "position").sort("file", "position").collect()
+
+
+def _assembled(run: Run, batch: Sequence[int], pending: pl.DataFrame, records: list[Path]) -> Excerpt:
+    """Writes out the texts of manuals and of documents with several copies. No other file of records is read."""
+    names = [path.relative_to(run.snapshot.root).as_posix() for path in records]
+    path = run.staging.new_path("pending", ".texts")
+    with connect(replace(run.snapshot, files=run.snapshot.files | {"records": names})) as db:
+        define_batch(db, batch)
+        db.register("pending", pending)
+        db.execute(f"copy ({model('pending_text_fields')}) to {literal(str(path))} ({_AS_PARQUET})")
+    text_ids = pl.read_parquet(path, columns=["text_id"], glob=False)["text_id"].to_numpy()
+    return Excerpt(path, np.arange(len(text_ids)), text_ids)
