@@ -48,8 +48,8 @@ def time_suggestions(corpus: Path, lake: Path) -> float:
 
 
 def drafts(corpus: Path, count: int) -> list[str]:
-    rows = (row for row in read_rows(corpus / "batch.csv") if row.get("要約"))
-    return [f"【発明の名称】{row['発明の名称']}\n【要約】{row['要約']}" for row in islice(rows, count)]
+    rows = islice(read_rows(corpus / "batch.csv"), count)
+    return ["\n".join(f"【{part}】{row[part]}" for part in ("発明の名称", "要約") if row.get(part)) for row in rows]
 
 
 if __name__ == "__main__":

@@ -48,8 +48,8 @@ def run_peer(corpus: Path, result: Path) -> tuple[Measurement, Measurement]:
 def compared(job: str, ours: Measurement, peers: Measurement | None = None) -> list[str]:
     cells = [job, ours.time, ours.memory]
     if peers:
-        ratios = f"{peers.seconds / ours.seconds:.1f}", f"{ours.peak_bytes / peers.peak_bytes:.0%}"
-        cells += [peers.time, peers.memory, *ratios]
+        speed, share = peers.seconds / ours.seconds, ours.peak_bytes / peers.peak_bytes
+        cells += [peers.time, peers.memory, f"{speed:.{1 if speed > 1 else 2}f}", f"{share:.0%}"]
     return cells
 
 

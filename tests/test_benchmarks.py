@@ -41,22 +41,15 @@ def test_every_category_has_a_valid_code_of_its_own():
 
 def test_memory_includes_a_child_process():
     child = "import time; held = b'x' * 100_000_000; time.sleep(0.5); print('done')"
-    measured = measure(
-        sys.executable, "-c", f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])"
-    )
+    parent = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])"
+    measured = measure(sys.executable, "-c", parent)
     assert (measured.peak_bytes > 100_000_000, measured.last_line) == (True, "done")
 
 
 def test_two_commands_add_their_time_but_not_their_memory():
     ours = Measurement(4, 10**9).then(Measurement(16, 2 * 10**9))
-    assert compared("job", ours, Measurement(100, 4 * 10**9))[1:] == [
-        "20.0 s",
-        "2.00 GB",
-        "100.0 s",
-        "4.00 GB",
-        "5.0",
-        "50%",
-    ]
+    cells = compared("job", ours, Measurement(100, 4 * 10**9))
+    assert cells == ["job", "20.0 s", "2.00 GB", "100.0 s", "4.00 GB", "5.0", "50%"]
 
 
 def test_a_row_of_the_table(corpus, tmp_path, capsys):
