@@ -82,7 +82,8 @@ def test_a_configured_server_gets_the_flow_and_the_embedded_one_wants_its_secret
 
 def test_every_flow_is_a_deployment():
     entrypoints = {d["entrypoint"] for d in yaml.safe_load((ROOT / "prefect.yaml").read_text("utf-8"))["deployments"]}
-    modules = [import_module(f"bunrui.flows.{path.stem}") for path in (ROOT / "flows").glob("[a-z]*.py")]
+    paths = [path for path in (ROOT / "flows").glob("*.py") if "@flow" in path.read_text("utf-8")]
+    modules = [import_module(f"bunrui.flows.{path.stem}") for path in paths]
     flows = [value.fn for module in modules for value in vars(module).values() if isinstance(value, Flow)]
     assert entrypoints == {f"{flow.__module__}.{flow.__name__}" for flow in flows}
 
