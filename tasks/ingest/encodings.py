@@ -8,6 +8,7 @@ from itertools import chain
 import charset_normalizer
 
 ENCODINGS = ("utf_8", "utf_16", "cp932", "euc_jp")
+UTF8 = "utf_8_sig"  # the codec, which takes a byte order mark off
 
 # Any other byte is a whole character, except in UTF-16.
 _PARTS_OF_CHARACTERS = bytes(range(0x40, 0x100))
@@ -27,7 +28,7 @@ def codec_of(head: bytes, rest: Iterator[bytes]) -> str | None:
             return "utf_16"
         head = head.rstrip(_PARTS_OF_CHARACTERS)
     match = _best_match(head, candidates) if candidates else None
-    return None if match is None else "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return None if match is None else UTF8 if match.encoding == "utf_8" else match.encoding
 
 
 def _best_match(data: bytes, encodings: Iterable[str]) -> charset_normalizer.CharsetMatch | None:

@@ -87,9 +87,9 @@ _IPC_WIDTH = 19  # what follows is the edition, and who assigned the code
 
 
 def read_gazette_xml(source: Source) -> Iterator[Found] | None:
-    if source.is_workbook or not source.text(1000).lstrip().startswith("<"):
+    if source.is_workbook or not (opening := source.text(1000)).lstrip().startswith("<"):
         return None
-    root = _parse(source)
+    root = _parse(source, opening)
     name = _local_name(root)
     if name == "jp-official-gazette":
         return iter([_document(source.name, root, ST36, root.get("kind-of-st16", ""))])
@@ -98,17 +98,17 @@ def read_gazette_xml(source: Source) -> Iterator[Found] | None:
     raise UnreadableError(f"it is XML but not a JPO gazette: its root is <{name}>")
 
 
-def _parse(source: Source) -> Element:
+def _parse(source: Source, opening: str) -> Element:
     if source.size > MAX_XML_BYTES:
         raise UnreadableError(f"it is larger than the limit for XML of {MAX_XML_BYTES >> 20} MiB")
-    text = source.text()
-    if re.search(r"<html[\s>]|<!doctype html", text[:1000], re.IGNORECASE):
-        title = re.search(r"<title>([^<]{1,80})", text[:5000], re.IGNORECASE)
+    if re.search(r"<html[\s>]|<!doctype html", opening, re.IGNORECASE):
+        title = re.search(r"<title>([^<]{1,80})", source.text(5000), re.IGNORECASE)
         raise UnreadableError("it is a web page, not a gazette" + (f": {title[1].strip()!r}" if title else ""))
     # The text is already decoded, so whatever encoding it declares is overruled.
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True)
+    data = source.as_utf8()
     try:
-        return etree.fromstring(text.lstrip().encode(), parser)
+        return etree.fromstring(data[data.index(b"<") :], parser)
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"its XML is damaged: {error.msg}") from error
 

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, partial
@@ -13,7 +14,7 @@ from typing import IO, NamedTuple
 from ..console import say
 from ..errors import BunruiError, UnreadableError
 from ..lake.snapshot import latest_number
-from .encodings import codec_of, decoded
+from .encodings import UTF8, codec_of, decoded
 
 MAX_BYTES = 4 << 30  # of one file, and of all that one archive unpacks to
 HEAD_BYTES = 1 << 20
@@ -51,6 +52,9 @@ class Source:
         """All of it, or its opening. Empty if the content is not text."""
         with self._open_text() as file:
             return file.read(characters)
+
+    def as_utf8(self) -> bytes:
+        return self.data().removeprefix(BOM_UTF8) if self._codec == UTF8 else self.text().encode()
 
     def lines(self) -> Iterator[str]:
         with self._open_text() as file:

@@ -19,6 +19,7 @@ _BATCH_BYTES = 1_500
 _PIECE_CHARACTERS = 4_000
 
 KIND = pl.Enum(["noun", "verb", "affix", "other"])
+_DETAILS = (Morpheme.raw_surface, Morpheme.normalized_form, Morpheme.part_of_speech_id)
 _MORPHEME = pl.Schema({"surface": pl.String, "form": pl.String, "tag": pl.UInt32})
 
 
@@ -52,27 +53,28 @@ class Morphology:
 
     def morphemes(self, strings: pl.Series) -> Words:
         """No string has a newline."""
+        whole = pl.col("whole")
         pieces = (
             strings.str.normalize("NFKC")
             .str.to_lowercase()
-            .str.extract_all(f".{{1,{_PIECE_CHARACTERS}}}")
-            .to_frame("piece")
+            .to_frame("whole")
             .with_row_index()
-            .explode("piece")
-            .drop_nulls()
+            .with_columns(start=pl.int_ranges(0, whole.str.len_chars(), _PIECE_CHARACTERS))
+            .explode("start", empty_as_null=False, keep_nulls=False)
+            .select("index", piece=whole.str.slice(pl.col("start"), _PIECE_CHARACTERS))
         )
         batch = (pieces["piece"].str.len_bytes().to_numpy() + 1).cumsum() // _BATCH_BYTES
         batches = joined(pieces["piece"], np.diff(starts_of(batch), append=len(batch)), "\n")
 
         # One tokenizer a call, because threads cannot share one.
         tokenizer = self._dictionary.tokenizer("B", fields={"pos", "normalized_form"})
+        reused = tokenizer.tokenize("")
         numbering: dict[tuple[str, str, int], int] = defaultdict(count().__next__)
         numbers: list[int] = []
         for text in batches:
             # With a newline on both sides of every piece, its analysis does not depend on its neighbours.
-            *found, _ = tokenizer.tokenize(f"\n{text}\n")
-            details = (Morpheme.surface, Morpheme.normalized_form, Morpheme.part_of_speech_id)
-            numbers += map(numbering.__getitem__, zip(*(map(detail, found) for detail in details), strict=True))
+            *found, _ = tokenizer.tokenize(f"\n{text}\n", out=reused)
+            numbers += map(numbering.__getitem__, zip(*(map(detail, found) for detail in _DETAILS), strict=True))
 
         distinct = pl.DataFrame(list(numbering), _MORPHEME, orient="row")
         distinct = distinct.select("surface", "form", kind=self._kinds.gather(distinct["tag"]))

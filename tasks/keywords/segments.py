@@ -24,6 +24,7 @@ FIELD = pl.Enum([name for name in TEXTS if name != "text_id"])
 _CUT = "\x1f"  # stored text has no control characters
 _WORD = r"[\p{Han}\p{Katakana}ー]"
 _COMMA = "[、，,]"
+_SUBJECT = f"[{_WORD}--又][はが]"  # not 又は
 
 # Whatever cannot be inside a noun phrase. The phrase that ends a text starts after the last of these.
 _BOUNDARY_CHARACTERS = r"るを。；;：:\n"
@@ -31,7 +32,7 @@ _PHRASE_BOUNDARIES = (
     r"\p{Han}(?:[うくすつむぶぐ]|んだ)",  # 行う, 含む, 含んだ
     r"[しれっいきえけげせめねてべびみり]た|ない|ための",
     _WORD + "[なにで]",
-    rf"[{_WORD}--又][はが](?<kept>\P{{Hiragana}})|よりも?",  # not 又は, nor the が of 立ち上がり
+    rf"{_SUBJECT}\P{{Hiragana}}|よりも?",  # not the が of 立ち上がり
     "(?:[高低長短広狭厚薄深浅強弱速早遅重軽多近遠良太細硬]|小さ|大き|し)い",
     rf"\p{{Hiragana}}{_COMMA}",  # a comma after a noun only lists it
     r"記載の|(?:請求項|いずれか|何れか)[^の\n]*の",  # a dependent claim's reference is not the A of 「AのB」
@@ -136,9 +137,12 @@ def _split(rows: pl.LazyFrame, source: pl.Expr, at: str, before: str, after: str
 def _split_ending(rows: pl.LazyFrame, source: pl.Expr) -> pl.LazyFrame:
     """Adds `ending`, the noun phrase that ends the source, and `body`, the rest."""
     rows = rows.with_columns(body=source.str.replace_all("など", "等", literal=True))  # its な ends no phrase
-    # The first pattern is searched from the end, and leaves little for the second, which is slow.
-    tail = pl.col("body").str.extract(f"[^{_BOUNDARY_CHARACTERS}]*$", 0)
-    rows = rows.with_columns(ending=tail.str.replace(f"^.*(?:{'|'.join(_PHRASE_BOUNDARIES)})", "$kept"))
+    # This pattern is searched from the end, and leaves little for the next.
+    rows = rows.with_columns(tail=pl.col("body").str.extract(f"[^{_BOUNDARY_CHARACTERS}]*$", 0))
+    rows = rows.with_columns(before=pl.col("tail").str.extract(f"^.*(?:{'|'.join(_PHRASE_BOUNDARIES)})|", 0))
+    # What follows a subject is the phrase's first character. A capture group would find it far more slowly.
+    overshoots = pl.col("before").str.contains(rf"{_SUBJECT}[^\p{{Hiragana}}{_COMMA}]$")
+    rows = rows.with_columns(ending=pl.col("tail").str.slice(pl.col("before").str.len_chars() - overshoots))
     return rows.with_columns(pl.col("body").str.strip_suffix(pl.col("ending")))
 
 
