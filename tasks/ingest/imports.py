@@ -152,8 +152,9 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
                 imports.append(key | origin | counts | {"label_columns": list(map(str, purpose.label_columns))})
     run.write("imports", frame("imports", imports))
     run.write("rejects", frame("rejects", rejects))
-    outcome_of = [(read, outcomes[read.import_id]) for read in planned]
-    return [replace(read, records=outcome.records, rejects=outcome.rejects) for read, outcome in outcome_of]
+    return [
+        replace(outcomes[read.import_id], path=read.path, name=read.name, is_repeat=read.is_repeat) for read in planned
+    ]
 
 
 def _earlier_outcomes(db: Database, import_ids: set[int]) -> dict[int, Import]:

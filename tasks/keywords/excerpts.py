@@ -11,7 +11,8 @@ import polars as pl
 from ..errors import BunruiError
 from .segments import TEXTS
 
-PARTITION_BYTES = 12 << 20
+PARTITION_BYTES = 16 << 20
+_LEAST_BYTES_PER_ROW = 1_000  # Parquet stores a repeated field once, so a row may be far larger than it seems
 
 
 class Excerpt(NamedTuple):
@@ -51,4 +52,4 @@ def _bytes_per_row(path: Path) -> int:
 
     metadata = pq.read_metadata(path)
     size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
-    return math.ceil(size / metadata.num_rows)
+    return max(size // metadata.num_rows, _LEAST_BYTES_PER_ROW)

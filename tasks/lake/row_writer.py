@@ -5,8 +5,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 import polars as pl
+import pyarrow as pa
 
-from .staging import Staging, frame
+from .staging import Staging, batch
 
 ROWS_PER_FILE = 10_000
 _ROWS_PER_GROUP = 2_500  # so that part of a file can be read alone
@@ -19,7 +20,7 @@ class RowWriter:
     def __init__(self, staging: Staging) -> None:
         self._staging = staging
         self._rows: dict[str, list[dict[str, object]]] = defaultdict(list)
-        self._frames: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._batches: dict[str, list[pa.RecordBatch]] = defaultdict(list)
         self._thread = ThreadPoolExecutor(1)
         self._files: list[Future[Path]] = []
 
@@ -28,21 +29,23 @@ class RowWriter:
         rows.append(row)
         if len(rows) == _ROWS_AT_ONCE:
             self._convert(table)
-            if len(self._frames[table]) * _ROWS_AT_ONCE >= ROWS_PER_FILE:
-                self._write(table)
+            if len(self._batches[table]) * _ROWS_AT_ONCE >= ROWS_PER_FILE:
+                self._hand_over(table)
 
     def finish(self) -> list[Path]:
         for table in list(self._rows):
             self._convert(table)
-        for table in list(self._frames):
-            self._write(table)
+        for table in list(self._batches):
+            self._hand_over(table)
         self._thread.shutdown()
         return [file.result() for file in self._files]
 
     def _convert(self, table: str) -> None:
-        self._frames[table].append(frame(table, self._rows.pop(table)))
+        self._batches[table].append(batch(table, self._rows.pop(table)))
 
-    def _write(self, table: str) -> None:
+    def _hand_over(self, table: str) -> None:
         wait(self._files[-1:])  # or rows would pile up before a slow disk
-        rows = pl.concat(self._frames.pop(table), rechunk=True)
-        self._files.append(self._thread.submit(self._staging.write, table, rows, _ROWS_PER_GROUP))
+        self._files.append(self._thread.submit(self._write, table, self._batches.pop(table)))
+
+    def _write(self, table: str, batches: list[pa.RecordBatch]) -> Path:
+        return self._staging.write(table, pl.DataFrame(pa.Table.from_batches(batches)), _ROWS_PER_GROUP)

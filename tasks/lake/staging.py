@@ -32,8 +32,12 @@ def schema(table: str) -> pl.Schema:
 
 
 def frame(table: str, rows: Sequence[dict[str, Any]]) -> pl.DataFrame:
+    return pl.DataFrame(batch(table, rows))
+
+
+def batch(table: str, rows: Sequence[dict[str, Any]]) -> pa.RecordBatch:
     # Arrow converts Python lists several times faster than Polars does.
-    return pl.DataFrame(pa.RecordBatch.from_struct_array(pa.array(rows, _row_type(table))))
+    return pa.RecordBatch.from_struct_array(pa.array(rows, _row_type(table)))
 
 
 @cache
