@@ -77,8 +77,7 @@ def _unwrapped(rows: pl.LazyFrame) -> pl.LazyFrame:
 
 def _claims(claims: pl.LazyFrame) -> list[pl.LazyFrame]:
     # What follows a claim's noun phrase, in parentheses or after the full stop, explains a formula's symbols.
-    claims = claims.with_columns(notes=text.str.replace(_FIRST_SENTENCE, ""))
-    claims = claims.with_columns(sentence=text.str.strip_suffix(pl.col("notes")).str.replace(_CLOSING_ASIDE, ""))
+    claims = claims.with_columns(sentence=_first_sentence(text).str.replace(_CLOSING_ASIDE, ""))
     claims = claims.with_columns(notes=text.str.strip_prefix(pl.col("sentence")))
     claims = _split_ending(claims, pl.col("sentence"))
     claims = _split(claims, pl.col("body"), "を特徴と", "opening", "closing")
@@ -96,6 +95,13 @@ def _claims(claims: pl.LazyFrame) -> list[pl.LazyFrame]:
         _marked(claims, pl.col("head"), Rule.CLAIM | Rule.CLAIM_ENDING),
         _marked(claims, pl.col("notes"), Rule.CLAIM),
     ]
+
+
+def _first_sentence(claim: pl.Expr) -> pl.Expr:
+    """Most claims have no full stop but the last, and are spared the pattern."""
+    whole = claim.str.strip_suffix("。")
+    has_more = whole.str.contains("。", literal=True)
+    return pl.coalesce(pl.when(has_more).then(claim).str.extract(_FIRST_SENTENCE, 0), whole)
 
 
 def _technical_field(fields: pl.LazyFrame) -> list[pl.LazyFrame]:
