@@ -22,11 +22,19 @@ _IS_OPEN = "is open in another program"
 
 
 def as_csv(rows: pl.DataFrame) -> str:
-    return rows.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$0")).write_csv()
+    return _without_formulas(rows).collect().write_csv()
 
 
 def _write_csv(rows: pl.DataFrame, path: Path) -> None:
-    path.write_text(as_csv(rows), "utf-8-sig", newline="")  # Excel needs the BOM
+    with path.open("wb") as file:
+        _without_formulas(rows).sink_csv(file, include_bom=True)  # Excel needs the BOM
+
+
+def _without_formulas(rows: pl.DataFrame) -> pl.LazyFrame:
+    text = pl.col(pl.String)
+    return rows.lazy().with_columns(
+        pl.when(text.str.contains(FORMULA_START)).then("'" + text).otherwise(text).name.keep()
+    )
 
 
 def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
