@@ -3,9 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -16,6 +18,11 @@ CORES = pl.thread_pool_size()  # unlike os.cpu_count, it knows what a container 
 def on_every_core(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     with ThreadPoolExecutor(CORES) as threads:
         return list(threads.map(function, items))
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For work of many short steps. BLAS's threads spin between them, which a busy machine punishes."""
+    return threadpool_limits(1, "blas")
 
 
 def ahead(function: Callable[[T], R], items: Iterable[T], most: int) -> Iterator[R]:

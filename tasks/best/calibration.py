@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ..cores import one_blas_thread
 from .assignment import THRESHOLDS, precision_floors
 from .bags import Bags
 from .blend import features, fit_blend
@@ -38,10 +39,11 @@ class Calibration(NamedTuple):
 
 def calibrate(held_out: dict[Guise, pl.DataFrame], examples: Bags, without: set[str]) -> Calibration:
     guises = stand_ins(examples)
-    fitted = {
-        guise: _fit(held_out[guise.rehearsed_as], without if guise.has_applicant else without | {"applicant"})
-        for guise in set(guises)
-    }
+    with one_blas_thread():
+        fitted = {
+            guise: _fit(held_out[guise.rehearsed_as], without if guise.has_applicant else without | {"applicant"})
+            for guise in set(guises)
+        }
     by_guise = zip(*(fitted[guise] for guise in guises), strict=True)
     return Calibration._make([*map(np.array, by_guise), usual_amounts(examples)])
 

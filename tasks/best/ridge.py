@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from ..cores import one_blas_thread
 from .matrices import Array, Sparse, add_lower_product, add_product, scale_rows
 
 _PENALTY = 1.7
@@ -58,7 +59,8 @@ class Ridge(NamedTuple):
         unknowns = np.append(np.arange(_ERAS), features + _ERAS)
         system = self.squares[np.ix_(unknowns, unknowns)].T  # in the order that LAPACK works in
         system[np.diag_indices_from(system)] += _PENALTY * mean_weight * penalties[unknowns]
-        factor = cho_factor(system, overwrite_a=True, check_finite=False)
+        with one_blas_thread():
+            factor = cho_factor(system, overwrite_a=True, check_finite=False)
 
         for targets in self._target_spans():
             solution = cho_solve(factor, self.products[unknowns, targets], check_finite=False)
