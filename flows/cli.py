@@ -5,7 +5,8 @@ import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -37,10 +38,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(command: str, options: Namespace) -> None:
     match command:
         case "suggest":
-            from ..tasks.report.proposals import suggestion_report
-            from ..tasks.scoring.suggestion import suggest
+            with _lasting_objects():  # Numba goes on importing at its first call
+                from ..tasks.report.proposals import suggestion_report
+                from ..tasks.scoring.suggestion import suggest
 
-            print(suggestion_report(suggest(**vars(options))))
+                print(suggestion_report(suggest(**vars(options))))
         case "query":
             from ..tasks.report.query import print_answer
 
@@ -69,12 +71,20 @@ def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow
 
     if not os.getenv("PREFECT_API_URL"):
         embedded_server()  # starts while Prefect is being imported here
-    # Prefect's import makes a million objects that last, which the collector would otherwise visit again and again.
-    gc.disable()
-    flow = getattr(import_module(f".{name}", __package__), name)
-    gc.freeze()
-    gc.enable()
+    with _lasting_objects():
+        flow = getattr(import_module(f".{name}", __package__), name)
     return flow(**vars(options))
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Imports make a million objects that last, which the collector would otherwise visit again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _print_classification(classification: Any) -> None:  # noqa: ANN401
