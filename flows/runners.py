@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from ..tasks.cores import CORES
 from ..tasks.errors import BunruiError
 from .loopback import is_loopback
 
@@ -24,7 +25,7 @@ class Runner(Protocol):
 class Threads(ThreadPoolTaskRunner[Any]):
     """Threads are enough, because Sudachi, Polars and DuckDB all release the GIL."""
 
-    threads = os.cpu_count() or 1
+    threads = CORES
 
 
 class ConfiguredRunner(Threads):

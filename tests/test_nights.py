@@ -72,9 +72,11 @@ def test_withdrawn_labels_and_changed_codes_in_an_own_scheme_equal_a_recount(lak
     sheet = [cells | {"分類": cells["テーマコード"][:5]} for cells in INVENTED[:200]]
     ingest([write_table("sheet.csv", sheet)], labels={"own": "分類"})
     rebuild()
+    sheet.append(INVENTED[200] | {"分類": "対象外"})
     sheet[3]["分類"], sheet[9]["分類"], sheet[150]["FI"] = "", "対象外", "B60W30/09"
     ingest([write_table("sheet.csv", sheet)], labels={"own": "分類"})
-    assert "from 199 applications" in assert_update_equals_recount(lake, tmp_path)
+    assert "3 applications added and 3 taken out" in assert_update_equals_recount(lake, tmp_path)
+    assert ask(lake, "select changed from updates") == [(4,)]
 
 
 def test_partitions_give_what_one_pass_gives(invented, tmp_path, monkeypatch):
@@ -95,16 +97,27 @@ def test_settings_are_chosen_anew_once_the_changes_add_up_to_a_tenth(bunrui, inv
     assert "Held-out accuracy of version 1" in report
     assert "%" in bunrui("status").out.splitlines()[-1]
     bunrui("ingest", write_table("second.csv", INVENTED[425:440]))
-    assert "chosen anew, because 40 applications are new or have changed since version 1" in bunrui("rebuild").out
+    assert (
+        "chosen anew, because 40 applications were added, changed or withdrawn since version 1" in bunrui("rebuild").out
+    )
     assert "those of version 3" in bunrui("rebuild").out
     assert "when held out" in bunrui("rebuild", "--full").out
     assert ask(invented, "from updates order by version") == [(2, 1, 25), (4, 3, 0)]
 
 
+def test_texts_replaced_while_other_stop_words_held_cannot_be_taken_out(bunrui, invented):
+    (invented / "stopwords.txt").write_text("水素\n", "utf-8")
+    bunrui("ingest", write_table("changed.csv", [INVENTED[7] | NEWCOMER]))
+    (invented / "stopwords.txt").unlink()
+    assert "chosen anew, because the stop words" in bunrui("rebuild").out
+
+
 def test_another_part_or_manual_chooses_the_settings_anew(bunrui, invented):
+    bunrui("manual", "own", write_table("own.csv", [{"分類": "吸着", "説明": "真空パッド"}]))
+    assert "those of version 1" in bunrui("rebuild").out
     assert "the method or its parts have changed" in bunrui("rebuild", "--set", "applicant=off").out
     bunrui("manual", "theme", write_table("themes.csv", [{"テーマコード": "0A001", "テーマ名": "冷却"}]))
-    assert "a manual has changed" in bunrui("rebuild").out
+    assert "its manual has changed" in bunrui("rebuild").out
 
 
 @pytest.mark.parametrize("table", ["examples", "vocabulary", "catalogue", "arrays"])

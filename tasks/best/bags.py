@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..cores import on_every_core
-from ..lake.terms import TermSource, read_occurrences
+from ..lake.terms import TermSource, read_term_counts
 from ..schemes import CODE_DEPTHS
 from ..scoring.sample import Sample
 from .matrices import Array, Sparse, from_cells, scale_columns, scale_rows, without_zeros
@@ -50,7 +50,7 @@ class Bags(NamedTuple):
 def read_bags(sample: Sample, sources: Sequence[TermSource]) -> tuple[pl.Series, Bags]:
     """The sample's terms in order, and its documents' counts of them. `sources` hold the terms of its texts."""
     text_ids, texts = np.unique(sample["text_id"].to_numpy(), return_inverse=True)
-    found = on_every_core(partial(read_occurrences, text_ids=text_ids), sources)
+    found = on_every_core(partial(read_term_counts, text_ids=text_ids), sources)
     facts = _code_terms(sample), _applicant_terms(sample)
     terms, columns = _in_order([*(part.terms for part in found), *(fact["keyword"] for fact in facts)])
 

@@ -3,15 +3,25 @@
 A sparse matrix comes as its `Rows`. Positions are unsigned, which spares every look-up a test for a negative one.
 """
 
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
 import numpy as np
 from numba import njit, uint32, uint64
 
 Array = np.ndarray
 Rows = tuple[Array, Array, Array]  # where each row starts, the columns, the values
+Loop = TypeVar("Loop", bound=Callable[..., object])
 
 NO_CUT_OFF = np.iinfo(np.int64).min
 
-_compiled = njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+
+def _compiled(loop: Loop) -> Loop:
+    options: dict[str, Any] = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
+    try:
+        return cast(Loop, njit(cache=True, **options)(loop))
+    except RuntimeError:  # there is no folder to keep it in, so each process compiles it again
+        return cast(Loop, njit(**options)(loop))
 
 
 @_compiled
@@ -49,33 +59,41 @@ def multiply(left: Rows, right: Rows, width: int) -> Rows:
 
 @_compiled
 def add_sparse_product(left: Rows, right: Rows, total: Array) -> None:
+    """Like the next, it sums a row apart first. Added one by one, small values would be lost in a large total."""
     (left_starts, inner, factors), (right_starts, columns, values) = left, right
+    sums = np.zeros(total.shape[1], np.float32)
     for row in range(len(left_starts) - 1):
-        sums = total[row]
-        for place in range(left_starts[row], left_starts[row + 1]):
-            factor = factors[place]
+        places, totals = range(left_starts[row], left_starts[row + 1]), total[row]
+        for place in places:
             for other in range(right_starts[inner[place]], right_starts[inner[place] + 1]):
-                sums[columns[other]] += factor * values[other]
+                sums[columns[other]] += factors[place] * values[other]
+        for place in places:
+            for other in range(right_starts[inner[place]], right_starts[inner[place] + 1]):
+                totals[columns[other]] += sums[columns[other]]
+                sums[columns[other]] = 0
 
 
 @_compiled
 def add_dense_product(left: Rows, right: Array, total: Array, first_row: int, start: int, stop: int) -> None:
     """For the rows from `first_row` on, and the columns from `start` to `stop`."""
     starts, inner, factors = left
-    span = range(uint64(start), uint64(stop))
+    span, sums = range(uint64(start), uint64(stop)), np.zeros(stop, np.float32)
     for row in range(first_row, len(starts) - 1):
-        sums, end = total[row], starts[row + 1]
+        totals, end = total[row], starts[row + 1]
         odd_ones = end - (end - starts[row]) % uint32(4)
         # Four at a time, so that the sums are loaded and stored a quarter as often.
         for at in range(np.int64(starts[row]), np.int64(odd_ones), 4):
             a, b, c, d = right[inner[at]], right[inner[at + 1]], right[inner[at + 2]], right[inner[at + 3]]
             p, q, r, s = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
             for column in span:
-                sums[column] = sums[column] + p * a[column] + q * b[column] + r * c[column] + s * d[column]
+                sums[column] += p * a[column] + q * b[column] + r * c[column] + s * d[column]
         for at in range(np.int64(odd_ones), np.int64(end)):
             a, p = right[inner[at]], factors[at]
             for column in span:
                 sums[column] += p * a[column]
+        for column in span:
+            totals[column] += sums[column]
+            sums[column] = 0
 
 
 @njit(inline="always")

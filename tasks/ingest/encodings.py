@@ -37,10 +37,8 @@ def _best_match(data: bytes, encodings: Iterable[str]) -> charset_normalizer.Cha
 
 def _able_to_decode(blocks: Iterable[bytes]) -> list[str]:
     decoders = {name: codecs.getincrementaldecoder(name)() for name in ENCODINGS}
-    for block in chain(blocks, [b""]):
+    for block in chain(blocks, [b""]):  # to the end even with none left, where an archive finds its damage
         decoders = {name: decoder for name, decoder in decoders.items() if _decodes(decoder, block)}
-        if not decoders:
-            break
     return list(decoders)
 
 

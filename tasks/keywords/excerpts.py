@@ -1,13 +1,13 @@
 """Where texts are stored, so that each task can read its own."""
 
 import math
-import os
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from ..cores import CORES
 from ..errors import BunruiError
 from .segments import TEXTS
 
@@ -36,8 +36,7 @@ class Excerpt(NamedTuple):
 def shared_out(excerpts: list[Excerpt]) -> list[list[Excerpt]]:
     """Into partitions of equal work, as many for each core."""
     sizes = np.repeat([_bytes_per_row(part.path) for part in excerpts], [len(part.positions) for part in excerpts])
-    cores = os.cpu_count() or 1
-    wanted = math.ceil(sizes.sum() / PARTITION_BYTES / cores) * cores
+    wanted = math.ceil(sizes.sum() / PARTITION_BYTES / CORES) * CORES
     numbers = (sizes.cumsum() - sizes) * wanted // sizes.sum()
     partitions: dict[int, list[Excerpt]] = {}
     for path, positions, text_ids in excerpts:

@@ -30,7 +30,8 @@ class Changes(NamedTuple):
 
     @property
     def size(self) -> int:
-        return max(len(self.gone), len(self.added))
+        """In applications."""
+        return pl.concat([self.gone["application"], self.added["application"]]).n_unique()
 
 
 def find_changes(corpus: Corpus, since: Version) -> Changes:

@@ -55,6 +55,9 @@ class FreshStart(NamedTuple):
     reason: str | None  # why the live version's settings do not stay, if one could expect them to
 
 
+_OTHER_TERMS = FreshStart("the stop words, the dictionary or the keyword rules have changed")
+
+
 def plan_update(run: Run, corpus: Corpus, plan: Plan) -> Update | FreshStart:
     db = corpus.db
     live = live_versions(db, run.snapshot).get(plan.scheme)
@@ -63,20 +66,23 @@ def plan_update(run: Run, corpus: Corpus, plan: Plan) -> Update | FreshStart:
     if (live.method, live.fixed_settings) != (plan.method, plan.fixed_settings):
         return FreshStart("the method or its parts have changed")
     if live.analyser != run.snapshot.analyser:
-        return FreshStart("the stop words, the dictionary or the keyword rules have changed")
+        return _OTHER_TERMS
     if has_newer_manual(db, live):
-        return FreshStart("a manual has changed")
+        return FreshStart("its manual has changed")
     try:
         live.arrays()
         count(db, "stored_vocabulary")
         changes = find_changes(corpus, live)
     except (BunruiError, duckdb.IOException, duckdb.InvalidInputException):
         return FreshStart(f"a file of version {live.version} is missing or damaged")
+    # Stop words that came and went again have taken with them the terms of texts that were replaced meanwhile.
+    if count(db.register("gone", changes.gone), "gone anti join stored_texts using (text_id)"):
+        return _OTHER_TERMS
 
     [(origin, examples, changed_before)] = db.execute(_SETTINGS_ORIGIN, {"version": live.version}).fetchall()
     update = Update(changes, origin, changed_before + changes.size, MOST_CHANGE * examples)
     if update.changed < update.limit or (examples and plan.effort == "recount"):
         return update
     return FreshStart(
-        f"{update.changed:,} applications are new or have changed since version {origin}" if examples else None
+        f"{update.changed:,} applications were added, changed or withdrawn since version {origin}" if examples else None
     )

@@ -20,7 +20,12 @@ Settings = dict[str, Setting]
 
 FREE = "auto"  # hands a fixed setting back to validation
 
-_NEWER_ENTRIES = "stored_manual_entries, versions where version = $version and import_id > last_import_id"
+# A theme takes in the titles of the IPC groups that it covers.
+_NEWER_ENTRIES = """
+    stored_manual_entries as entries, versions left join office_schemes using (scheme)
+    where version = $version and import_id > last_import_id
+        and entries.manual in (scheme, office_schemes.manual, if(scheme = 'theme', 'ipc', null))
+"""
 _RETIRED = """
     select min(code) from successions join schemes using (manual) join stored_catalogue on code = category
     where version = $version and scheme = $scheme and level = 'detailed'

@@ -129,6 +129,7 @@ TABLES = {
         "example of a live version, with all that it was learned from",
         version=INTEGER,
         document=INTEGER,
+        application=TEXT,
         age_key="bigint",
         text_id=DIGEST,
         applicants=TEXTS,

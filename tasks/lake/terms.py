@@ -16,7 +16,7 @@ TermSource = Path | pl.DataFrame  # a file of the table `terms`, or such rows th
 _COLUMNS = ["text_id", "field", "term", "occurrences"]
 
 
-class Occurrences(NamedTuple):
+class TermCounts(NamedTuple):
     """All but the first have a value for each text, field and term."""
 
     terms: pl.Series  # distinct
@@ -35,7 +35,7 @@ def locate_terms(db: Database, snapshot: Snapshot, text_ids: pl.Series) -> dict[
     return {path: by_name[path.name].to_numpy() for path in snapshot.paths("terms") if path.name in by_name}
 
 
-def read_occurrences(source: TermSource, text_ids: np.ndarray) -> Occurrences:
+def read_term_counts(source: TermSource, text_ids: np.ndarray) -> TermCounts:
     """`text_ids` are distinct, and in order."""
     table = _read(source)
     owners, counts = table["text_id"].to_numpy(), table["occurrences"].to_numpy()
@@ -52,7 +52,7 @@ def read_occurrences(source: TermSource, text_ids: np.ndarray) -> Occurrences:
     term_places = terms.indices.to_numpy()[wanted]
     is_used = np.zeros(len(terms.dictionary), bool)
     is_used[term_places] = True
-    return Occurrences(
+    return TermCounts(
         pl.Series("keyword", terms.dictionary, pl.String).filter(is_used),
         texts[wanted],
         (is_used.cumsum(dtype=np.int32) - 1).take(term_places),

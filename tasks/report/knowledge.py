@@ -73,11 +73,13 @@ def record_evaluation(
 
 def record_update(run: Run, corpus: Corpus, update: Update, version: Version) -> Evaluation:
     report, changes, accuracy = _published(version), update.changes, update.accuracy(corpus.db)
+    room = ceil(update.limit) - update.changed
+    when = f"after {counted(room, 'more change')}, or with --full" if room > 0 else "at the next rebuild"
     changed = counted(len(changes.added), "application")
     report.blocks.append(
         f"Since version {changes.since.version}: {changed} added and {len(changes.gone):,} taken out, where one that "
         f"has changed counts as both. The settings are those of version {update.settings_version}. They are chosen "
-        f"anew after {counted(max(ceil(update.limit) - update.changed, 0), 'more change')}, or with --full."
+        f"anew {when}."
     )
     if accuracy is not None:
         report.blocks += [f"Held-out accuracy of version {update.settings_version}:", *accuracy_blocks(accuracy)]
