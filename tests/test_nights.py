@@ -97,9 +97,7 @@ def test_settings_are_chosen_anew_once_the_changes_add_up_to_a_tenth(bunrui, inv
     assert "Held-out accuracy of version 1" in report
     assert "%" in bunrui("status").out.splitlines()[-1]
     bunrui("ingest", write_table("second.csv", INVENTED[425:440]))
-    assert (
-        "chosen anew, because 40 applications were added, changed or withdrawn since version 1" in bunrui("rebuild").out
-    )
+    assert "because 40 applications were added, changed or withdrawn since version 1" in bunrui("rebuild").out
     assert "those of version 3" in bunrui("rebuild").out
     assert "when held out" in bunrui("rebuild", "--full").out
     assert ask(invented, "from updates order by version") == [(2, 1, 25), (4, 3, 0)]

@@ -13,7 +13,7 @@ from ..lake.views import Database, fetch
 from .experts import Experts
 from .matrices import Array, Sparse, from_cells, row_of_each_value
 
-_CELLS_AT_ONCE = 1_000_000
+_CELLS_AT_ONCE = 500_000
 
 
 def associations(db: Database, meetings: Sparse, term_examples: Array, category_shares: Array) -> Sparse:

@@ -1,10 +1,13 @@
 """All that is summed over the examples. One can be added, or taken out, without reading any other."""
 
+from functools import partial
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..cores import on_every_core
 from .kernels import NO_CUT_OFF
 from .lessons import Lessons
 from .matrices import Array, Sparse, cut_offs, from_cells, product, reaching, renumbered
@@ -52,15 +55,19 @@ class Sums:
         return sums
 
     def add(self, encoded: Encoded) -> None:
-        by_term = self._count(encoded, 1)
-        for weights in (by_term, self._by_term(encoded.vectors.applicants, encoded.examples)):
-            self._postings.add(encoded.ids, reaching(weights, self._cut_offs[encoded.ids], self._merits(weights)))
-        if self._postings.is_due:
-            self.postings()
+        def add_terms() -> None:
+            by_term = self._count_meetings(encoded, 1)
+            for weights in (by_term, self._by_term(encoded.vectors.applicants, encoded.examples)):
+                self._postings.add(encoded.ids, reaching(weights, self._cut_offs[encoded.ids], self._merits(weights)))
+            if self._postings.is_due:
+                self.postings()
+
+        on_every_core(call, [add_terms, partial(self._add_features, encoded, 1)])
 
     def take_out(self, encoded: Encoded) -> None:
         """Their postings go once the examples are renumbered."""
-        self._count(encoded, -1)
+        self._add_features(encoded, -1)
+        self._count_meetings(encoded, -1)
 
     def renumbered(self, lessons: Lessons, examples: Array, categories: Array, terms: int) -> "Sums":
         """For a later version's lessons. The arrays have each one's new number, or -1 if it is gone."""
@@ -92,17 +99,19 @@ class Sums:
             self._postings = Pile(postings)
         return postings
 
-    def _count(self, encoded: Encoded, sign: int) -> Sparse:
-        """Returns the text by term, which it needs on the way."""
+    def _add_features(self, encoded: Encoded, sign: int) -> None:
         lessons = self._lessons
         for start in range(0, len(encoded.examples), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             examples = encoded.examples[rows]
             weights = sign * lessons.weights[examples]
             self._ridge.add(encoded.vectors.features[rows], lessons.ages[examples], weights, lessons.targets[examples])
+
+    def _count_meetings(self, encoded: Encoded, sign: int) -> Sparse:
+        """Returns the text by term, which it needs on the way."""
         by_term = self._by_term(encoded.vectors.text, encoded.examples)
         self._term_examples[encoded.ids] += sign * np.diff(by_term.indptr)
-        self._meetings.add(encoded.ids, product(sign * by_term.sign(), lessons.truth))
+        self._meetings.add(encoded.ids, product(sign * by_term.sign(), self._lessons.truth))
         if self._meetings.is_due:
             self._meetings.merge()
         return by_term

@@ -80,9 +80,8 @@ class Corpus:
     @cached_property
     def roll(self) -> pl.DataFrame:
         """The sample of all the examples, with their application, age_key and categories."""
-        return self.sample(*PARTS).hstack(
-            fetch(self.db, "select application, age_key, categories from examples order by document")
-        )
+        facts = fetch(self.db, "select application, age_key, categories from examples order by document")
+        return self.sample(*PARTS).hstack(facts)
 
     def truth(self, part: Part) -> pl.DataFrame:
         """A part's rows of `truth`, numbered as its sample is."""

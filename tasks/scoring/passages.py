@@ -16,6 +16,7 @@ _ENGLISH_WRAP = re.compile(r"\n(?<=[!-~]\n)(?=[!-~])")
 # A sentence, or of a long one 50 characters and the rest of their clause.
 _PASSAGE = re.compile("[^。、，,\\s][^。]{0,49}[^。、，,]{0,150}")
 _OUTSIDE_PLAIN_JAPANESE = re.compile("[^ぁ-ゖァ-ー一-鿿、。]+")
+_ENDINGS = "".join(map(chr, range(ord("ぁ"), ord("ゟ")))) + "ー"
 
 
 def find_passages(texts: pl.DataFrame, keywords: pl.DataFrame) -> pl.Series:
@@ -23,17 +24,15 @@ def find_passages(texts: pl.DataFrame, keywords: pl.DataFrame) -> pl.Series:
 
     It has lists of `keyword` and `contribution`, and is in order of `document`, which numbers the rows of `texts`.
     """
-    # A keyword is in its dictionary form, so 備える has to find 備え, and センサー センサ.
-    stem = pl.element().str.replace(r"([^\p{Hiragana}ー])[\p{Hiragana}ー]+$", "$1").str.to_lowercase()
     fields = [pl.col(name).list.join("\n") if name == "claims" else pl.col(name) for name in TEXT_FIELDS]
-    proposals = keywords.select("document", pl.col("keyword").list.eval(stem), "contribution").iter_rows()
+    proposals = keywords.select("document", "keyword", "contribution").iter_rows()
     chosen = texts.select(TEXT_FIELDS)[keywords["document"].unique(maintain_order=True)]
     wholes = chosen.select(pl.concat_str(fields, separator="。", ignore_nulls=True)).to_series()
 
     found: list[str | None] = []
     for text, (_, of_document) in zip(wholes, groupby(proposals, itemgetter(0)), strict=True):
         passages = _Passages(text)
-        found += (passages.weightiest(stems, contributions) for _, stems, contributions in of_document)
+        found += (passages.weightiest(words, contributions) for _, words, contributions in of_document)
     return pl.Series("passage", found, pl.String).str.strip_chars_end("、，, \u3000")
 
 
@@ -47,15 +46,21 @@ class _Passages:
         self._folded = list(enumerate(folded.split("。")))
         self._places: dict[str, list[int]] = {}
 
-    def weightiest(self, stems: list[str], contributions: list[float]) -> str | None:
+    def weightiest(self, keywords: list[str], contributions: list[float]) -> str | None:
         weights = [0.0] * len(self._folded)
-        for stem, contribution in zip(stems, contributions, strict=True):
+        for stem, contribution in zip(map(_stem, keywords), contributions, strict=True):
             if stem not in self._places:
                 self._places[stem] = [place for place, passage in self._folded if stem in passage]
             for place in self._places[stem]:
                 weights[place] += contribution
         most = max(weights)
         return self._passages[weights.index(most)] if most else None
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(keyword: str) -> str:
+    """A keyword is in its dictionary form, so 備える has to find 備え, and センサー センサ."""
+    return (keyword.rstrip(_ENDINGS) or keyword).lower()
 
 
 @lru_cache(maxsize=1 << 14)
