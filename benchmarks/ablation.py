@@ -15,7 +15,7 @@ import polars as pl
 from bunrui.flows.ingest import ingest
 from bunrui.flows.manual import manual
 from bunrui.tasks.best.parts import VARIANTS
-from bunrui.tasks.experiments.trial import Interval, run_trial
+from bunrui.tasks.experiments.trial import Interval, run_trials, sharing_a_build
 from bunrui.tasks.knowledge.plan import Plan
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.report.layout import Table
@@ -38,8 +38,9 @@ def pooled_scores(export: Path, with_manual: Path, scratch: Path) -> dict[str, p
         rows.head(int(cut * len(rows))).write_csv(part)
         ingest([part], lake)
         with open_run(lake, "ablation") as run:
-            for name, plan in PLANS.items():
-                scores[name].append(run_trial(run, plan).scores)
+            for group in sharing_a_build(PLANS):
+                for name, outcome in run_trials(run, group).items():
+                    scores[name].append(outcome.scores)
     return {name: pl.concat(parts) for name, parts in scores.items()}
 
 

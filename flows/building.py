@@ -21,7 +21,8 @@ def build(run: Run, plan: Plan, *, publish: bool) -> Evaluation:
 
         started = stage("Reading the examples", Build, corpus, plan, workshop)
         settings = step("Choosing settings", started.choose_settings)
-        assessment = step("Evaluating", started.evaluate) if started.can_evaluate() or not publish else None
+        evaluates = started.can_evaluate() or not publish
+        assessment = step("Evaluating", started.evaluate, plan.fixed_settings) if evaluates else None
         diagnosis = step("Studying the misses", diagnose, started, assessment) if assessment and not publish else None
         version = step("Learning from every example", started.publish, settings) if publish else None
         return record_evaluation(run, started, settings, assessment, diagnosis, version, course)

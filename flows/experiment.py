@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from ..tasks.experiments.registry import Findings, plan_trials, record_findings
-from ..tasks.experiments.trial import run_trial
+from ..tasks.experiments.trial import Outcome, run_trials, sharing_a_build
 from ..tasks.knowledge.plan import plan_evaluation
 from ..tasks.knowledge.versions import Settings
 from ..tasks.lake.run import open_run
@@ -23,7 +23,9 @@ def experiment(
         plan = plan_evaluation(run, scheme, method, settings or {})
         trials = plan_trials(run, name, plan)
         analyse(run)
-        outcomes = {trial: step(f"Trying {trial}", run_trial, run, varied) for trial, varied in trials.items()}
-        findings = record_findings(run, name, plan, outcomes)
+        outcomes: dict[str, Outcome] = {}
+        for group in sharing_a_build(trials):
+            outcomes |= step(f"Trying {next(iter(group))}", run_trials, run, group)
+        findings = record_findings(run, name, plan, {trial: outcomes[trial] for trial in trials})
         run.commit()
     return findings

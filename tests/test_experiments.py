@@ -4,6 +4,10 @@ import pytest
 from bunrui.flows.evaluate import evaluate
 from bunrui.flows.experiment import experiment
 from bunrui.flows.ingest import ingest
+from bunrui.tasks.best.parts import VARIANTS
+from bunrui.tasks.experiments.trial import run_trials, sharing_a_build
+from bunrui.tasks.knowledge.plan import Plan
+from bunrui.tasks.lake.run import open_run
 from samples import TRAINING, ask, row, run_model, write_table
 
 
@@ -83,3 +87,13 @@ def test_calibration_error_bins_the_proposals_of_labelled_documents():
 def test_assignments_are_measured_by_category_and_coverage_by_document():
     ranked = ("document int, category_id int", [(0, 1), (0, 3), (1, 1), (9, 1)])
     assert run_model("assignment_accuracy", ranked=ranked, truth=TRUTH) == [(2 / 3, 2 / 4, 2 / 3)]
+
+
+def test_variants_that_share_a_build_score_as_they_do_alone(invented):
+    trials = {name: Plan("theme", "best", fixed) for name, fixed in VARIANTS.items()}
+    groups = sharing_a_build(trials)
+    assert sorted(map(len, groups)) == [1, 2, 4]
+    *_, last = shared = max(groups, key=len)
+    with open_run(invented, "test") as run:
+        together, alone = (run_trials(run, group)[last].assessment for group in (shared, {last: trials[last]}))
+    assert together.rankings["best"].equals(alone.rankings["best"])

@@ -32,7 +32,7 @@ class BlendLearner:
 
     def __init__(self, corpus: Corpus, fixed: Settings, workshop: Workshop) -> None:
         self._fixed = fixed
-        self._without = without = parts_left_out(fixed)
+        without = parts_left_out(fixed)
         self._tests = corpus.part("test").examples
         self._bounds = stretch_bounds(corpus.examples, self._tests)
         db, roll, recent = corpus.db, corpus.roll, max([PARTITION_EXAMPLES, *self._bounds])
@@ -57,8 +57,8 @@ class BlendLearner:
             self._hold_out(self._experts_at(stop), start, stop)
         return self._fixed
 
-    def test(self) -> BlendRanker:
-        calibration = self._calibration()
+    def test(self, fixed: Settings) -> BlendRanker:
+        calibration = self._calibration(fixed)
         return BlendRanker(
             Model(self._space, self._before_tests, calibration), self._encoder, self._bags.rows(0, self._tests)
         )
@@ -67,7 +67,7 @@ class BlendLearner:
         if self._tests:
             self._hold_out(self._before_tests, 0, self._tests)
             del self._before_tests
-        calibration = self._calibration()
+        calibration = self._calibration(self._fixed)
         self._held_out.clear()
         return self._school.learned(Model(self._space, self._experts_at(0), calibration), self._sums)
 
@@ -87,9 +87,9 @@ class BlendLearner:
         for guise, scored in self._held_out.items():
             scored.append(rehearse(experts, self._encoder, guise.of(bags), truth, range(start, stop)))
 
-    def _calibration(self) -> Calibration:
+    def _calibration(self, fixed: Settings) -> Calibration:
         held_out = {guise: pl.concat(scored or [pl.DataFrame()]) for guise, scored in self._held_out.items()}
-        return calibrate(held_out, self._bags, self._without)
+        return calibrate(held_out, self._bags, parts_left_out(fixed))
 
 
 def stretch_bounds(examples: int, tests: int) -> list[int]:

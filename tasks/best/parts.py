@@ -7,6 +7,7 @@ OFF = "off"
 
 _CONTEXT_PARTS = ("recency", "applicant")
 PARTS = (*_CONTEXT_PARTS, "regression", "pieces", "associations", "hierarchy")
+BLEND_PARTS = ("applicant", "regression", "associations", "hierarchy")  # which only the blend leaves out
 
 VARIANTS: dict[str, Settings] = {
     "text alone: no recency, no applicant": dict.fromkeys(_CONTEXT_PARTS, OFF),

@@ -62,11 +62,12 @@ class Ridge(NamedTuple):
         with one_blas_thread():
             factor = cho_factor(system, overwrite_a=True, check_finite=False)
 
-        for targets in self._target_spans():
-            solution = cho_solve(factor, self.products[unknowns, targets], check_finite=False)
+        for span in self._target_spans():
+            targets = np.flatnonzero(self.target_squares[span] > 0) + span.start  # likewise those with no example
+            solution = cho_solve(factor, self.products.take(targets, axis=1)[unknowns], check_finite=False)
             fitted = solution[_ERAS:]
             damped = fitted * np.where(fitted > 0, np.float32(_POSITIVE_SCALE), np.float32(_NEGATIVE_SCALE))
-            weights[features, targets] = damped
+            weights[np.ix_(features, targets)] = damped
             intercepts[targets] = _eras(np.zeros(1))[0] @ solution[:_ERAS] + means[features] @ (fitted - damped)
         return weights, intercepts
 

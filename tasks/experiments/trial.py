@@ -1,6 +1,6 @@
 """One evaluation, kept document by document so that two can be compared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -8,10 +8,12 @@ import numpy as np
 import polars as pl
 
 from ..knowledge.build import Build, corpus_for
+from ..knowledge.corpus import Corpus
 from ..knowledge.plan import Plan
 from ..knowledge.workshop import Workshop
 from ..lake.run import Run
 from ..lake.views import fetch
+from ..methods import METHODS
 from ..report.layout import Table
 from ..scoring.accuracy import BASELINE, Assessment, by_document
 from ..scoring.ranking import DEPTH
@@ -63,18 +65,33 @@ class Experiment(NamedTuple):
     report: Callable[[dict[str, Outcome]], Blocks]
 
 
-def run_trial(run: Run, plan: Plan) -> Outcome:
+def sharing_a_build(trials: Trials) -> list[Trials]:
+    """In groups that learn alike, and differ only in how they use what was learned."""
+    groups: dict[Hashable, Trials] = {}
+    for name, plan in trials.items():
+        unshared = set(plan.fixed_settings).difference(METHODS[plan.method].settings_of_use)
+        learning = frozenset((setting, plan.fixed_settings[setting]) for setting in unshared)
+        groups.setdefault((plan.scheme, plan.method, plan.scope, learning), {})[name] = plan
+    return list(groups.values())
+
+
+def run_trials(run: Run, trials: Trials) -> dict[str, Outcome]:
+    """For one such group."""
+    first = next(iter(trials.values()))
     with run.connect() as db:
-        build = Build(corpus_for(db, run.snapshot, plan), plan, Workshop(run))
+        build = Build(corpus_for(db, run.snapshot, first), first, Workshop(run))
         build.choose_settings()
-        assessment = build.evaluate()
-        dates = fetch(db, "select document, dated from examples where part = 'test' order by document")
-        truth = assessment.truth.filter(level="detailed")
-        documents = {
-            ranker: dates.hstack(_figures(by_document(db, ranked, truth)))
-            for ranker, ranked in assessment.rankings.items()
-        }
-        return Outcome(build.corpus.examples - len(dates), assessment, documents)
+        return {name: _outcome(build.corpus, build.evaluate(plan.fixed_settings)) for name, plan in trials.items()}
+
+
+def _outcome(corpus: Corpus, assessment: Assessment) -> Outcome:
+    dates = fetch(corpus.db, "select document, dated from examples where part = 'test' order by document")
+    truth = assessment.truth.filter(level="detailed")
+    documents = {
+        ranker: dates.hstack(_figures(by_document(corpus.db, ranked, truth)))
+        for ranker, ranked in assessment.rankings.items()
+    }
+    return Outcome(corpus.examples - len(dates), assessment, documents)
 
 
 def percentages(scores: pl.DataFrame) -> list[str]:

@@ -34,12 +34,12 @@ class Build:
     def can_evaluate(self) -> bool:
         return self.corpus.part("test").examples > 0
 
-    def evaluate(self) -> Assessment:
+    def evaluate(self, fixed: Settings) -> Assessment:
         """Accuracy on the newest examples."""
         corpus = self.corpus
         if not self.can_evaluate():
             raise BunruiError(corpus.too_few())
-        ranking, baseline = self._learner.test(), corpus.baseline(learned_to="validation")
+        ranking, baseline = self._learner.test(fixed), corpus.baseline(learned_to="validation")
         assessment = assess(corpus.db, self.plan.method, ranking, baseline, corpus.truth("test"))
         if self._method.gives_probabilities:
             return with_reliability(corpus.db, assessment, ranking, PRECISIONS_REPORTED)

@@ -28,8 +28,8 @@ class Learner(Protocol):
         """Without the test part."""
         ...
 
-    def test(self) -> Ranking:
-        """Of the test part, having learned from everything else."""
+    def test(self, fixed: Settings) -> Ranking:
+        """Of the test part, having learned from everything else. `fixed` may vary in the `settings_of_use`."""
         ...
 
     def learn_all(self) -> Learned: ...
@@ -41,5 +41,6 @@ class Method(NamedTuple):
     ranker: Callable[[Database, Version, Sample, Sequence[TermSource]], Ranker]
     variants: dict[str, Settings]  # that `experiment tuning` compares
     gives_probabilities: bool
+    settings_of_use: tuple[str, ...] = ()  # that change how what was learned is used, but not the learning
     # Learns with a version's settings: from its sums, or if the last argument is true from all the examples.
     update: Callable[[Corpus, Changes, Workshop, bool], Learned] | None = None

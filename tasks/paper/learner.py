@@ -47,7 +47,7 @@ class KnowledgeLearner:
             self._settings = climb(self._settings, free, partial(precisions, level), self._effect(level))
         return self._settings
 
-    def test(self) -> Scorer:
+    def test(self, fixed: Settings) -> Scorer:
         return self._scorers(self._corpus.sample("test"), learned_to="validation")(self._settings)
 
     def learn_all(self) -> Learned:

@@ -51,10 +51,13 @@ def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(rows), rows.width - 1)
         sheet.write_row(0, 0, rows.columns, workbook.add_format({"bold": True}))
+        # `write` would take {=…} for a formula, whatever the options say.
+        by_kind = {pl.String: sheet.write_string, pl.Boolean: sheet.write_boolean}
+        writers = [by_kind.get(type(kind), sheet.write_number) for kind in rows.dtypes]
         for number, row in enumerate(rows.iter_rows(), 1):
             for column, cell in enumerate(row):
-                # `write` would take {=…} for a formula, whatever the options say.
-                (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+                if cell is not None:
+                    writers[column](number, column, cell)
 
 
 FORMATS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
