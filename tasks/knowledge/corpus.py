@@ -44,6 +44,7 @@ class Corpus:
     def __init__(self, db: Database, snapshot: Snapshot, scheme: str, scope: Scope) -> None:
         self.db = db
         self.scheme = scheme
+        define(db, "manuals", "from main.manuals")  # in place of the view, which would be worked out seven times
         define(db, "applications", model("applications"), scheme=scheme)
         limits = {"fewest_to_split": FEWEST_TO_SPLIT, "most_validations": MOST_VALIDATIONS}
         limits |= {"share": scope.share, "test_share": scope.test_share, "most_tests": scope.most_tests}
