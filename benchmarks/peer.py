@@ -7,6 +7,7 @@ loaded, both of which favour the peer.
 """
 
 import csv
+import os
 import re
 import sys
 import tempfile
@@ -68,7 +69,7 @@ def train_bonsai(features: csr_matrix, labels: csr_matrix) -> Model:
             for vector, truth in zip(sparse_rows(features), sparse_rows(labels), strict=True):
                 file.write(",".join(str(label) for label, _ in truth))
                 file.write("".join([f" {feature}:{weight:.5f}" for feature, weight in vector]) + "\n")
-        return Model.train_on_data(str(path), settings)
+        return Model.train_on_data(str(path), settings, n_threads=os.cpu_count())
 
 
 def sparse_rows(matrix: csr_matrix) -> Iterator[list[tuple[int, float]]]:

@@ -124,3 +124,9 @@ def test_a_damaged_version_is_built_afresh(bunrui, trained, table):
     file.write_bytes(file.read_bytes()[:200])
     assert "a file of version 1 is missing or damaged" in bunrui("rebuild").out
     assert "H01M4/02" in bunrui("suggest", "電極").out
+
+
+def test_a_damaged_file_of_terms_is_named(bunrui, trained):
+    file = next((trained / "terms").iterdir())
+    file.write_bytes(b"PAR1")
+    assert file.name in bunrui("rebuild", "--full", status=1).err

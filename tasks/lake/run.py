@@ -42,9 +42,9 @@ class Run:
         for path in staged:
             files.setdefault(path.parent.name, []).append(path.relative_to(self.snapshot.root).as_posix())
 
-    def write(self, table: str, rows: pl.DataFrame, to: Live | None = None) -> None:
+    def write(self, table: str, rows: pl.DataFrame) -> None:
         if not rows.is_empty():
-            self.add([self.staging.write(table, rows)], to)
+            self.add([self.staging.write(table, rows)])
 
     def write_report(self, subject: str, markdown: str) -> Path:
         """Returns the path that the report has once the run is committed."""
