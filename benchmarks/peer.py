@@ -13,10 +13,11 @@ import sys
 import tempfile
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import cache
 from itertools import pairwise
-from multiprocessing import Pool
+from multiprocessing.pool import Pool
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +70,16 @@ def train_bonsai(features: csr_matrix, labels: csr_matrix) -> Model:
             for vector, truth in zip(sparse_rows(features), sparse_rows(labels), strict=True):
                 file.write(",".join(str(label) for label, _ in truth))
                 file.write("".join([f" {feature}:{weight:.5f}" for feature, weight in vector]) + "\n")
-        return Model.train_on_data(str(path), settings, n_threads=os.cpu_count())
+        return silently(lambda: Model.train_on_data(str(path), settings, n_threads=os.cpu_count()))
+
+
+def silently(train: Callable[[], Model]) -> Model:
+    """Omikuji draws its progress at every step, and must not be slowed by a file that keeps it all."""
+    with Path(os.devnull).open("w") as nowhere, ExitStack() as restore:
+        for stream in (sys.stdout.fileno(), sys.stderr.fileno()):
+            restore.callback(os.dup2, os.dup(stream), stream)
+            os.dup2(nowhere.fileno(), stream)
+        return train()
 
 
 def sparse_rows(matrix: csr_matrix) -> Iterator[list[tuple[int, float]]]:
@@ -83,9 +93,9 @@ def words_and_bigrams(text: str) -> list[str]:
     return [*words, *map(" ".join, pairwise(words))]
 
 
-def read_documents(path: Path) -> list[Document]:
+def read_documents(path: Path, pool: Pool) -> list[Document]:
     csv.field_size_limit(1 << 30)
-    with Pool() as pool, path.open(encoding="utf-8-sig", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(pool.imap(analyse, csv.DictReader(file), chunksize=250))
 
 
@@ -108,13 +118,14 @@ def sudachi() -> tuple[Tokenizer, PosMatcher]:
 
 def main(corpus: Path, result: Path) -> None:
     started = time.perf_counter()
-    peer = Peer(read_documents(corpus / "train.csv"))
-    trained = time.perf_counter()
-    with result.open("w", encoding="utf-8", newline="") as file:
+    # Started while this process is small, or a fork of it would count as more memory.
+    with Pool() as pool, result.open("w", encoding="utf-8", newline="") as file:
+        peer = Peer(read_documents(corpus / "train.csv", pool))
+        trained = time.perf_counter()
         writer = csv.writer(file)
         writer.writerow(["source_id", "rank", "category"])
-        writer.writerows(peer.rank(read_documents(corpus / "batch.csv")))
-    print(f"\n{trained - started:.2f} {time.perf_counter() - trained:.2f}")
+        writer.writerows(peer.rank(read_documents(corpus / "batch.csv", pool)))
+    print(f"{trained - started:.2f} {time.perf_counter() - trained:.2f}")
 
 
 if __name__ == "__main__":

@@ -67,8 +67,11 @@ def _run(command: str, options: Namespace) -> None:
 
 
 def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow has its own result
+    from .heap import share_one_heap
     from .server import embedded_server
 
+    if name in ("rebuild", "evaluate", "experiment"):  # in the others, Sudachi's threads would queue for it
+        share_one_heap()
     if not os.getenv("PREFECT_API_URL"):
         embedded_server()  # starts while Prefect is being imported here
     with _lasting_objects():
