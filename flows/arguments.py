@@ -137,7 +137,7 @@ def _add_filter_commands(parser: ArgumentParser) -> None:
 
 
 def _add_paths(parser: ArgumentParser, nargs: str = "+") -> None:
-    parser.add_argument("paths", nargs=nargs, type=Path, metavar="PATH", help="a file, a folder or a ZIP archive")
+    parser.add_argument("paths", nargs=nargs, type=Path, metavar="PATH", help="a file, a folder or an archive")
     _add_columns(parser)
 
 
