@@ -28,9 +28,15 @@ class Snapshot:
     files: Files = field(default_factory=dict)
     live: dict[str, Live] = field(default_factory=dict)  # by scheme
     filters: dict[str, Live] = field(default_factory=dict)  # those that have had enough to learn from
+    earlier: dict[str, list[Live]] = field(default_factory=dict)  # by scheme, oldest first: kept for `rollback`
 
     def file_lists(self) -> list[Files]:
+        """The files that the views read."""
         return [self.files, *(live.files for live in [*self.live.values(), *self.filters.values()])]
+
+    def kept_file_lists(self) -> list[Files]:
+        """Every file that must survive."""
+        return [*self.file_lists(), *(version.files for versions in self.earlier.values() for version in versions)]
 
     def paths(self, table: str) -> list[Path]:
         return [self.root / name for files in self.file_lists() for name in files.get(table, [])]
@@ -64,6 +70,7 @@ def current_snapshot(root: Path) -> Snapshot:
             raise BunruiError(f"The lake at {root} has format {state['format']}. Upgrade bunrui to open it.")
         live = {scheme: Live(**entry) for scheme, entry in state["live"].items()}
         filters = {name: Live(**entry) for name, entry in state.get("filters", {}).items()}
-        return Snapshot(root, number, state["analyser"], state["files"], live, filters)
+        earlier = {scheme: [Live(**entry) for entry in kept] for scheme, kept in state.get("earlier", {}).items()}
+        return Snapshot(root, number, state["analyser"], state["files"], live, filters, earlier)
     except (ValueError, KeyError, TypeError) as error:
         raise BunruiError(f"{path} is damaged. Restore it, or remove it to go back to the state before.") from error
