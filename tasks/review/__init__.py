@@ -1,0 +1,1 @@
+"""Taking back what people decided about results."""
