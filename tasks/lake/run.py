@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import polars as pl
-from filelock import FileLock, Timeout
 
 from ..console import say
+from .lock import hold
 from .snapshot import Live, Snapshot, current_snapshot, latest_number, snapshot_path
 from .staging import Staging, frame
 from .views import Database, connect
@@ -90,10 +90,7 @@ class Run:
 @contextmanager
 def open_run(root: Path, command: str, *, create: bool = False) -> Iterator[Run]:
     """Hold the lake as its only writer. Whatever has not been committed on leaving is discarded."""
-    if latest_number(root) or not create:
-        current_snapshot(root)  # refuse a missing or newer lake before touching it
-    root.mkdir(parents=True, exist_ok=True)
-    with _writer_lock(root):
+    with hold(root, command, create=create):
         is_new = not latest_number(root)
         if is_new:
             say(f"Creating a lake at {root}")
@@ -102,20 +99,6 @@ def open_run(root: Path, command: str, *, create: bool = False) -> Iterator[Run]
         finally:
             # With the lock held, anything else in there was left by a run that was killed.
             shutil.rmtree(root / _STAGING, ignore_errors=True)
-
-
-@contextmanager
-def _writer_lock(root: Path) -> Iterator[None]:
-    lock = FileLock(root / ".bunrui-lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        say(f"Waiting for another run to finish with {root}")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _now() -> datetime:
