@@ -155,6 +155,12 @@ def _add_columns(parser: ArgumentParser) -> None:
 
 def _add_out(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", help=".csv, .xlsx or .parquet (default: standard output)")
+    parser.add_argument(
+        "--language",
+        choices=("ja", "en"),
+        type=str.lower,
+        help="of a sheet or a page (default: $BUNRUI_LANGUAGE, or the system's)",
+    )
 
 
 def _add_learning(parser: ArgumentParser, default_scheme: str) -> None:

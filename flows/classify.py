@@ -8,6 +8,8 @@ from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.batch import Classification, record_classification
 from ..tasks.report.files import check_destination, write_results
+from ..tasks.report.language import chosen_language
+from ..tasks.report.result import Result
 from ..tasks.scoring.batch import Batch
 from ..tasks.scoring.proposals import Request
 from .runtime import flow, step
@@ -23,10 +25,12 @@ def classify(
     out: Path | None = None,
     lake: Path | None = None,
     columns: Named | None = None,
+    language: str | None = None,
 ) -> Classification:
     """Rank categories for new documents, and report accuracy where they have labels."""
     request = Request(top, precision)
     check_destination(out)
+    language = chosen_language(language)
     root = lake_root(lake)
     files = find_files(paths, root)
     choices = chosen_columns(columns, files)
@@ -40,7 +44,8 @@ def classify(
             batch = step("Loading knowledge", Batch, db, run.snapshot, version, import_ids, request)
             results = step("Classifying", batch.classify)
             score = step("Measuring accuracy", batch.measure)
-        written = step("Writing results", write_results, results, out, run) if out else None
+            result = Result(results, version, db, run, imports, language)
+            written = step("Writing results", write_results, result, out) if out else None
         classification = record_classification(run, version, imports, request, results, score, written)
         run.commit()
     return classification

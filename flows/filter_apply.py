@@ -16,6 +16,7 @@ def filter_apply(
     out: Path | None = None,
     lake: Path | None = None,
     columns: Named | None = None,
+    language: str | None = None,
 ) -> Listing:
     """Score documents with a filter, and mark those to read to reach `recall`."""
-    return make_list("filter apply", batch_list, name, paths, recall, out, lake, columns)
+    return make_list("filter apply", batch_list, name, paths, recall, out, lake, columns, language)

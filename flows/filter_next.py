@@ -17,6 +17,7 @@ def filter_next(
     out: Path | None = None,
     lake: Path | None = None,
     columns: Named | None = None,
+    language: str | None = None,
 ) -> Listing:
     """Hand out the applications of a filter's search that are most worth judging, and say whether to stop."""
-    return make_list("filter next", judging_list(count), name, paths or None, recall, out, lake, columns)
+    return make_list("filter next", judging_list(count), name, paths or None, recall, out, lake, columns, language)

@@ -16,6 +16,7 @@ def filter_watch(
     out: Path | None = None,
     lake: Path | None = None,
     columns: Named | None = None,
+    language: str | None = None,
 ) -> Listing:
     """List what is new to a filter, what is still to be read, and what has been granted."""
-    return make_list("filter watch", watch_list, name, paths, recall, out, lake, columns, may_be_empty=True)
+    return make_list("filter watch", watch_list, name, paths, recall, out, lake, columns, language, may_be_empty=True)

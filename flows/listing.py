@@ -14,7 +14,9 @@ from ..tasks.ingest.sources import find_files
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.files import check_destination, write_results
+from ..tasks.report.language import chosen_language
 from ..tasks.report.listings import Listing, record_listing
+from ..tasks.report.result import Result
 from .runtime import step
 from .stages import analyse, read_files
 
@@ -28,10 +30,12 @@ def make_list(
     out: Path | None,
     lake: Path | None,
     columns: Named | None,
+    language: str | None,
     *,
     may_be_empty: bool = False,
 ) -> Listing:
     check_destination(out)
+    language = chosen_language(language)
     root = lake_root(lake)
     files = [] if paths is None else find_files(paths, root)
     purpose = filter_purpose(chosen_columns(columns, files))._replace(may_be_empty=may_be_empty)
@@ -45,7 +49,8 @@ def make_list(
             scored = step("Scoring", score, run, search)
             rows = choose(search, assess(search, scored))
             results = step("Finding reasons", explained, search, scored, rows)
-            written = step("Writing results", write_results, results, out, run) if out else None
+            result = Result(results, topic, db, run, imports, language)
+            written = step("Writing results", write_results, result, out) if out else None
             listing = record_listing(run, search, imports, scored, rows, results, written)
         run.commit()
     return listing

@@ -19,6 +19,7 @@ from ..lake.run import Run
 from ..lake.staging import frame
 from ..lake.views import count, fetch
 from .formulas import FORMULA_START
+from .result import Result
 
 EXCEL_ROWS = 1_048_576
 _IS_OPEN = "is open in another program"
@@ -28,9 +29,9 @@ def as_csv(rows: pl.DataFrame) -> str:
     return _without_formulas(rows).collect().write_csv()
 
 
-def _write_csv(rows: pl.DataFrame, path: Path) -> None:
+def _write_csv(result: Result, path: Path) -> None:
     with path.open("wb") as file:
-        _without_formulas(rows).sink_csv(file, include_bom=True)  # Excel needs the BOM
+        _without_formulas(result.rows).sink_csv(file, include_bom=True)  # Excel needs the BOM
 
 
 def _without_formulas(rows: pl.DataFrame) -> pl.LazyFrame:
@@ -40,9 +41,10 @@ def _without_formulas(rows: pl.DataFrame) -> pl.LazyFrame:
     )
 
 
-def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
+def _write_xlsx(result: Result, path: Path) -> None:
     from xlsxwriter import Workbook
 
+    rows = result.rows
     if len(rows) >= EXCEL_ROWS:
         raise BunruiError(f"{len(rows):,} rows do not fit a worksheet. Lower --top, or write .csv or .parquet.")
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
@@ -71,10 +73,14 @@ def _write_xlsx(rows: pl.DataFrame, path: Path) -> None:
                     writers[column](number, column, cell)
 
 
-FORMATS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
+def _write_parquet(result: Result, path: Path) -> None:
+    result.rows.write_parquet(path)
+
+
+FORMATS: dict[str, Callable[[Result, Path], None]] = {
     ".csv": _write_csv,
     ".xlsx": _write_xlsx,
-    ".parquet": pl.DataFrame.write_parquet,
+    ".parquet": _write_parquet,
 }
 
 
@@ -89,13 +95,13 @@ def check_destination(out: Path | None) -> None:
     out.expanduser().parent.mkdir(parents=True, exist_ok=True)
 
 
-def write_results(results: pl.DataFrame, out: Path, run: Run) -> Path:
+def write_results(result: Result, out: Path) -> Path:
     """Returns where they went, which is beside `out` if that must not be replaced."""
-    out = out.expanduser().resolve()
+    out, run = out.expanduser().resolve(), result.run
     draft = out.with_name(f".{run.id}{out.suffix}")
     try:
-        FORMATS[out.suffix.lower()](results, draft)
-        written = _put_in_place(draft, out, _reason_to_keep(out, results.columns, run))
+        FORMATS[out.suffix.lower()](result, draft)
+        written = _put_in_place(draft, out, _reason_to_keep(out, result.rows.columns, run))
     finally:
         draft.unlink(missing_ok=True)
     export = {"run_id": run.id, "path": printable(written), "sha256": file_digest(written)}
