@@ -42,3 +42,6 @@ deployments:
   - name: filter-watch
     entrypoint: bunrui.flows.filter_watch.filter_watch
     work_pool: *work_pool
+  - name: nightly
+    entrypoint: bunrui.flows.nightly.nightly
+    work_pool: *work_pool

@@ -84,6 +84,8 @@ def _parser() -> ArgumentParser:
 
     _add_filter_commands(command("filter", "sort the noise out of a standing search"))
 
+    command("nightly", "do one night's work on the inbox, as the lake's nightly.toml says")
+
     query = command("query", "ask the lake in DuckDB's SQL")
     query.add_argument("sql", metavar="SQL")
     query.add_argument("--format", dest="form", choices=("table", "csv", "json"), default="table", type=str.lower)

@@ -66,7 +66,7 @@ def _run(command: str, options: Namespace) -> None:
             from ..tasks.report.listings import listing_text
 
             _print_results(outcome, listing_text)
-        case "rebuild":
+        case "rebuild" | "nightly":
             print(*(evaluation.report for evaluation in _run_flow(command, options)), sep="\n\n")
         case "demo":
             print(_run_flow(command, options))

@@ -1,0 +1,1 @@
+"""A night's work: its settings, what is new in the inbox, and what came of it."""
