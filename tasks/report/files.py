@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import count as numbers_from
 from pathlib import Path
 
@@ -29,9 +30,9 @@ def as_csv(rows: pl.DataFrame) -> str:
     return _without_formulas(rows).collect().write_csv()
 
 
-def _write_csv(result: Result, path: Path) -> None:
+def write_csv(rows: pl.DataFrame, path: Path) -> None:
     with path.open("wb") as file:
-        _without_formulas(result.rows).sink_csv(file, include_bom=True)  # Excel needs the BOM
+        _without_formulas(rows).sink_csv(file, include_bom=True)  # Excel needs the BOM
 
 
 def _without_formulas(rows: pl.DataFrame) -> pl.LazyFrame:
@@ -78,7 +79,7 @@ def _write_parquet(result: Result, path: Path) -> None:
 
 
 FORMATS: dict[str, Callable[[Result, Path], None]] = {
-    ".csv": _write_csv,
+    ".csv": lambda result, path: write_csv(result.rows, path),
     ".xlsx": _write_xlsx,
     ".parquet": _write_parquet,
 }
@@ -96,12 +97,16 @@ def check_destination(out: Path | None) -> None:
 
 
 def write_results(result: Result, out: Path) -> Path:
-    """Returns where they went, which is beside `out` if that must not be replaced."""
-    out, run = out.expanduser().resolve(), result.run
+    return write_file(partial(FORMATS[out.suffix.lower()], result), out, result.rows.columns, result.run)
+
+
+def write_file(write: Callable[[Path], object], out: Path, columns: list[str], run: Run) -> Path:
+    """Returns where it went, which is beside `out` if that must not be replaced."""
+    out = out.expanduser().resolve()
     draft = out.with_name(f".{run.id}{out.suffix}")
     try:
-        FORMATS[out.suffix.lower()](result, draft)
-        written = _put_in_place(draft, out, _reason_to_keep(out, result.rows.columns, run))
+        write(draft)
+        written = _put_in_place(draft, out, _reason_to_keep(out, columns, run))
     finally:
         draft.unlink(missing_ok=True)
     export = {"run_id": run.id, "path": printable(written), "sha256": file_digest(written)}
