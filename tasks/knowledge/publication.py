@@ -16,7 +16,8 @@ from .versions import Settings, Version
 
 _LATEST = "select (select coalesce(max(version), 0) from versions), (select max(import_id) from imports)"
 _LEARNED = """
-    select publication as doc_id, application, text_id, if(publication = examples.doc_id, document, null) as example
+    select publication as doc_id, application, text_id, categories,
+        if(publication = examples.doc_id, document, null) as example
     from (select *, unnest(doc_ids) as publication from examples) as examples
 """
 

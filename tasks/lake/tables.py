@@ -139,6 +139,7 @@ TABLES = {
         doc_id=TEXT,
         application=TEXT,
         text_id=DIGEST,
+        categories=TEXTS,
         example=INTEGER,
     ),
     "examples": _table(
