@@ -5,14 +5,6 @@ with named as (
         *,
         row_number() over () as ordinal
     from stored_mentions
-),
-
-speakers as (
-    select
-        application,
-        arg_max(doc_id, richness) as speaker
-    from publications
-    group by application
 )
 
 select

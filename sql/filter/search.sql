@@ -1,15 +1,6 @@
 -- Grain: one row per application in a filter's search. `speaker` is its richest publication, if the lake has any.
 -- It is listed under a number of the batch if it is in the batch: that of the grant, or else that of the speaker.
-with speakers as (
-    select
-        application,
-        arg_max(doc_id, richness) as speaker,
-        arg_max(keywords, richness) as keywords
-    from publications
-    group by application
-),
-
-numbered as (
+with numbered as (
     select
         given_rows.*,
         coalesce(application_numbers.application, given_rows.doc_id) as application

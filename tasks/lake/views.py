@@ -26,7 +26,7 @@ LABEL_MODELS = ("own_labels", "code_labels", "theme_labels", "labels")
 MODELS = ("documents", "schemes", "spellings", "latest_entries", "successions", "manuals", "theme_ranges")
 MODELS += ("label_cells", "standing_cells", *LABEL_MODELS, "categories")
 MODELS += ("keywords", "terms", "knowledge", "predictions", "rejects")
-MODELS += ("publications", "bare_numbers", "application_numbers", "filters", "judged_rows", "judgements")
+MODELS += ("publications", "speakers", "bare_numbers", "application_numbers", "filters", "judged_rows", "judgements")
 AS_STORED = ("accuracy", "filter_results", "filter_steps", "imports", "misses", "runs", "updates", "versions")
 
 # Unlike memory_limit, this limit fails no query that cannot spill. The threads hand freed memory back at once.

@@ -55,6 +55,7 @@ class TopicLearner:
         """Without `validate`, nothing need be held out."""
         shared_out = self.guises(judged, relevant)
         judged, relevant = _at_most(judged, relevant)
+        relevant_rows = judged[relevant]
         validate |= len(shared_out) > 1
         fit = cache(lambda guise: self._view(guise).fit(judged, relevant, self._text_ids, validate=validate))
 
@@ -63,8 +64,8 @@ class TopicLearner:
             fits = [fit(guise if with_codes else guise._replace(codes=False)) for guise in shared_out]
             first, scores = fits[0], fits[0].scores[: self._size].copy()
             for other, rows in zip(fits[1:], list(shared_out.values())[1:], strict=True):
-                scores[rows] = other.on_the_scale_of(first, judged[relevant])[rows]
-            is_relevant = np.isin(first.tested, judged[relevant])
+                scores[rows] = other.on_the_scale_of(first, relevant_rows)[rows]
+            is_relevant = np.isin(first.tested, relevant_rows)
             return Opinion(scores, HeldOut(first.tested_scores, is_relevant, self._text_ids[first.tested]))
 
         def explain(most: int) -> pl.DataFrame:
