@@ -62,6 +62,8 @@ def test_a_number_is_found_as_its_gazette_spelled_it(trained):
     sheets = [write_table("typed.csv", rows), write_table("patents.csv", [{"特許番号": "3211191"}])]
     picked = classify(sheets, top=1).results["doc_id"].to_list()
     assert picked == ["JP3211191U", "JPWO2019038878A1", "3211192", "JP3211191B"]
+    Path("list.txt").write_text("3211191\n")
+    assert classify([Path("list.txt")], top=1).results["doc_id"].to_list() == ["JP3211191U"]
     filter_train("電池", sheets[:1])
     judged = ask(trained, "select application, relevant from judgements order by 1")
     assert judged == [("3211192", True), ("実願2018-156000", True), ("特願2018-156001", False)]

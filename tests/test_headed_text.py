@@ -235,3 +235,63 @@ def test_the_buttons_of_a_pasted_page_are_no_text(gap):
 def test_rtf_is_not_taken_for_a_drafts_text():
     with pytest.raises(UnreadableError, match="it is RTF"):
         list(read_draft(Source("draft.doc", rb"{\rtf1\ansi \'8e\'50}")))
+
+
+@pytest.mark.parametrize("part", ["【請求項１】", "【要約】", "【技術分野】", "【特許請求の範囲】"])
+def test_two_drafts_may_share_a_title(part):
+    documents, _ = read(f"【発明の名称】傘\n{part}軽い傘。\n【発明の名称】傘\n{part}丸い傘。")
+    assert [(found["title"], "軽い" in str(found), "丸い" in str(found)) for found in documents] == [
+        ("傘", True, False),
+        ("傘", False, True),
+    ]
+
+
+def test_one_draft_may_repeat_its_title_above_each_part():
+    parts = ["【請求項１】軽い傘。", "【技術分野】雨具。", "【要約】軽い。"]
+    draft = one("".join(f"【発明の名称】傘\n{part}\n" for part in parts))
+    assert (draft["claims"], draft["technical_field"], draft["abstract"]) == (["軽い傘。"], "雨具。", "軽い。")
+
+
+@pytest.mark.parametrize(
+    ("gap", "title"), [("", None), ("\n\n", None), ("　", "傘"), ("\n", "折りたたみ式の晴雨兼用傘")]
+)
+def test_excerpts_under_bare_numbers(gap, title):
+    excerpt = "特開2020-{0}" + gap + (title or "") + "\n【課題】軽くする。\n【解決手段】これまでより穴を{0}個増やす。\n"
+    documents, _ = read("調査メモ\n" + excerpt.format(1) + excerpt.format(2))
+    assert [(found["doc_id"], found.get("title"), found["abstract"]) for found in documents] == [
+        (f"JP202000000{n}A", title, f"【課題】軽くする。\n【解決手段】これまでより穴を{n}個増やす。") for n in (1, 2)
+    ]
+
+
+def test_a_cited_number_is_no_caption():
+    draft = one("【発明の名称】傘\n【特許文献１】\n特開2000-1\n【発明の名称】傘\n【請求項１】傘。")
+    assert draft["doc_id"].startswith("text-")
+
+
+@pytest.mark.parametrize("line", ["{},{}", '"{}","{}"', '{},"{}",,', "{}：{}"])
+def test_what_separates_a_heading_from_its_value_is_no_text(line):
+    draft = one("\n".join(line.format(*pair) for pair in [("【発明の名称】", "傘"), ("【要約】", "軽い。")]))
+    assert (draft["title"], draft["abstract"]) == ("傘", "軽い。")
+
+
+def test_a_cell_may_keep_its_heading():
+    assert one(table_text([{"番号": "A1", "名称": "(54)【発明の名称】 傘", "要約": "軽い。"}]))["title"] == "傘"
+
+
+@pytest.mark.parametrize(
+    "name", ["中国架空電力株式会社", "地方独立行政法人　東京都立架空研究センター", "架空 ３－Ｄ工房"]
+)
+@pytest.mark.parametrize(
+    "address",
+    [
+        "",
+        "　東京都秘密区秘密一丁目１番１号",
+        "（大阪府秘密市秘密2-3）",
+        " 〒100-0000 秘密",
+        "\n愛知県 秘密市 秘密町1番地",
+        "　アメリカ合衆国　秘密州",
+    ],
+)
+def test_an_applicants_address_is_not_stored(name, address):
+    assert one(f"【発明の名称】傘\n【出願人】{name}{address}")["applicants"] == [name]
+    assert one(table_text([{"発明の名称": "傘", "出願人": name + address}]))["applicants"] == [name]

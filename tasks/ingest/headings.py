@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
+from .numbers import publication_id
 from .prose import CITED_CLAIM, NUMBER_MARK
 from .spelling import compact
 
@@ -69,6 +71,9 @@ _END_OF_TEXT = re.compile(
     re.MULTILINE,
 )
 _MARKS = re.compile(rf"【(?:{NUMBER_MARK}|[外式]\d+)】|{INID}\Z")
+# The last two lines above a heading, of which the first may be a number and the other a title.
+_CAPTION = re.compile(r"^[ \t　]*+(\S{7,30}+)(?:\s++([^\n]{1,200}+))?\s*+\Z", re.MULTILINE)
+_CAPTION_CHARACTERS = 300
 
 
 @lru_cache(maxsize=4096)
@@ -84,15 +89,38 @@ def untagged(text: str) -> str:
 
 
 def sections(text: str) -> Iterator[Section]:
-    """What stands before the first heading is in none of them."""
-    _, *pieces = HEADING.split(CITED_CLAIM.sub(r"\1", untagged(text)))
-    for heading, body in zip(pieces[::2], pieces[1::2], strict=True):
+    for heading, body in _captioned(*HEADING.split(CITED_CLAIM.sub(r"\1", untagged(text)))):
         part = part_of(heading)
+        # As a form has it, whether typed or saved from a sheet.
+        body = body.strip('", \n') if body.startswith((",", '",')) else body.lstrip(":：")
         if part is Part.FORM:  # 【書類名】要約書 is as good as 【要約書】
             name, _, body = body.strip().partition("\n")
             heading = name.strip()[:40]
             part = named if (named := part_of(heading)) in TELLING else part
         yield Section(part, heading, body)
+
+
+def _captioned(opening: str, *pieces: str) -> Iterator[tuple[str, str]]:
+    """Each heading with its body. Of what stands before the first, only a caption counts.
+
+    Where a list of pasted excerpts opens with one, there is one above that same heading each time.
+    """
+    headings, bodies = pieces[::2], pieces[1::2]
+    _, caption = _without_caption(opening)
+    yield from caption
+    for heading, body, following in zip_longest(headings, bodies, headings[1:]):
+        body, next_caption = _without_caption(body) if caption and following == headings[0] else (body, [])
+        yield from [(heading, body), *next_caption]
+
+
+def _without_caption(body: str) -> tuple[str, list[tuple[str, str]]]:
+    """A caption is a bare number, and perhaps a title. It is returned under the headings that it lacks."""
+    start = max(len(body) - _CAPTION_CHARACTERS, 0)
+    while match := _CAPTION.search(body, start):
+        if publication_id(match[1]):
+            return body[: match.start()], [("文献番号", match[1]), *([("発明の名称", match[2])] if match[2] else [])]
+        start = match.end(1)
+    return body, []
 
 
 def lines_of(body: str) -> list[str]:

@@ -31,6 +31,7 @@ _WITHOUT_CONTROLS = re.compile(f"[{_ORDINARY}]*+")  # quicker to match than the 
 _NOTE = "(?:57|５７|修正有)[)）]"
 _FOLDED = r"請求の範囲\s開く(?:\s+\S{2,9}\s開く)*"  # the rest of J-PlatPat's page, where an abstract was copied off it
 _ABSTRACT_FURNITURE = re.compile(rf"\({_NOTE}|（{_NOTE}|{_FOLDED}|【要約】|【(?:選択|代表)図(?:面)?】[^【\n]*")
+_TITLE_HEADING = re.compile(r"^(?:[(（](?:54|５４)[)）] ?)?【(?:発明|考案)の名称】\s*")
 _CLAIM_HEADING = re.compile(r"【(?:請求項[\d\s]+|(?:特許|実用新案登録)?請求の範囲)】")
 _CLAIMS_NUMBER = re.compile("[(（](?:57|５７)[)）]")  # on the front page
 
@@ -50,6 +51,10 @@ def tidy(text: str) -> str:
 
 def is_blank(cell: str) -> bool:
     return len(cell) <= 4 and cell.lower() in _BLANKS
+
+
+def tidy_title(text: str) -> str:
+    return _TITLE_HEADING.sub("", tidy(text))
 
 
 def tidy_abstract(text: str) -> str:

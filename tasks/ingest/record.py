@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..digests import digest
 from ..errors import UnreadableError
 from . import codes, prose
+from .applicants import name_alone
 from .dates import parse_date
 from .labels import category_names
 from .numbers import application_id, is_counter, is_placeholder, named_application, publication_id
@@ -107,7 +108,7 @@ class Recorder:
             "application_id": application,
             "first_publication": publication_id(found.first_publication) if found.first_publication else None,
             "grant_id": _grant_id(doc_id if official_id else "", found.grant),
-            "applicants": list(dict.fromkeys(filter(None, map(prose.tidy, found.applicants)))) or None,
+            "applicants": list(dict.fromkeys(filter(None, map(name_alone, found.applicants)))) or None,
             "partial_lists": partial_lists,
             "labels": labels,
             "is_reference": found.is_reference,
@@ -149,7 +150,7 @@ def _text_columns(found: Found) -> tuple[Row, int]:
     """The text with its digests, and their combination, which is zero if there is no text."""
     claims = [claim for text in found.claims for claim in prose.split_claims(text)]
     texts = {
-        "title": prose.tidy(found.title),
+        "title": prose.tidy_title(found.title),
         "abstract": prose.tidy_abstract(found.abstract),
         "technical_field": prose.tidy(found.technical_field),
         "claims": "\0".join(claims),

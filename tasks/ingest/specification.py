@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .code_lists import full_fi, full_fterms, full_ipc
 from .headings import Part, Section, lines_of, sections
@@ -22,8 +23,8 @@ _Claim = list[str]  # its pieces
 def documents_in(place: str, text: str) -> Iterator[Found | Reject]:
     """A notice that only amends a gazette is not among them, so that it cannot replace the gazette."""
     document = _Document()
-    for section in sections(text):
-        if document.is_ended_by(section):
+    for section, following in pairwise([*sections(text), Section(Part.UNKNOWN, "", "")]):
+        if document.is_ended_by(section, following.part):
             yield from document.found(place)
             document = _Document()
         document.add(section)
@@ -47,7 +48,7 @@ class _Document:
         self._is_past_claims = False
         self._is_amended = False
 
-    def is_ended_by(self, section: Section) -> bool:
+    def is_ended_by(self, section: Section, following: Part) -> bool:
         """Pasted text may lack any part, so a document ends where something that it has comes again."""
         has_text = bool(self._abstract or self._claim_sets[0] or self._description or self._is_amended)
         match section.part:
@@ -57,12 +58,19 @@ class _Document:
                 is_new = bool(self._numbers) and _first_line(section) not in self._numbers.values()
                 return is_new and (has_text or compact(section.heading) in self._numbers)
             case Part.TITLE if not self._is_amended and Part.TITLE in self._items:
-                return compact(_first_line(section)) != compact(self._item(Part.TITLE))
-            case Part.ABSTRACT if not self._is_amended:
-                return bool(self._abstract)
-            case Part.CLAIMS if not self._is_amended:
-                return bool(self._claim_sets[0])
+                # One document repeats its title above each of its parts, and two may share a title.
+                return compact(_first_line(section)) != compact(self._item(Part.TITLE)) or self._has(following)
+            case Part.ABSTRACT | Part.CLAIMS if not self._is_amended:
+                return self._has(section.part)
         return False
+
+    def _has(self, part: Part) -> bool:
+        match part:
+            case Part.ABSTRACT:
+                return bool(self._abstract)
+            case Part.CLAIMS | Part.CLAIM:
+                return bool(self._claim_sets[0])
+        return part in self._description
 
     def add(self, section: Section) -> None:
         if not self._continues(section):
