@@ -10,6 +10,7 @@ from ..knowledge.build import Build
 from ..knowledge.corpus import Corpus, Part
 from ..knowledge.diagnosis import Diagnosis
 from ..knowledge.update import FreshStart, Update
+from ..knowledge.verdict import Verdict
 from ..knowledge.versions import Settings, Version
 from ..lake.run import Run
 from ..scoring.accuracy import Assessment, record_accuracy
@@ -30,6 +31,7 @@ class Evaluation(NamedTuple):
     settings: Settings
     accuracy: pl.DataFrame | None  # if there were enough examples
     report: Report
+    verdict: Verdict = Verdict()
 
 
 def record_evaluation(
