@@ -1,14 +1,15 @@
 from pathlib import Path
 
 from ..tasks.ingest.columns import Named, chosen_columns
+from ..tasks.ingest.imports import Import
 from ..tasks.ingest.purposes import classify_purpose
 from ..tasks.ingest.sources import find_files
-from ..tasks.knowledge.versions import version_to_classify_with
-from ..tasks.lake.run import open_run
+from ..tasks.knowledge.versions import Version, version_to_classify_with
+from ..tasks.lake.run import Run, open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.batch import Classification, record_classification
 from ..tasks.report.files import check_destination, write_results
-from ..tasks.report.language import chosen_language
+from ..tasks.report.language import Language, chosen_language
 from ..tasks.report.result import Result
 from ..tasks.scoring.batch import Batch
 from ..tasks.scoring.proposals import Request
@@ -38,14 +39,20 @@ def classify(
         version = version_to_classify_with(run.snapshot, scheme)
         request.check(version)
         imports = read_files(run, files, classify_purpose(run, version.scheme, choices))
-        import_ids = [read.import_id for read in imports]
-        analyse(run, import_ids)
-        with run.connect() as db:
-            batch = step("Loading knowledge", Batch, db, run.snapshot, version, import_ids, request)
-            results = step("Classifying", batch.classify)
-            score = step("Measuring accuracy", batch.measure)
-            result = Result(results, version, db, run, imports, language)
-            written = step("Writing results", write_results, result, out) if out else None
-        classification = record_classification(run, version, imports, request, results, score, written)
+        classification = classify_imports(run, version, imports, request, out, language)
         run.commit()
     return classification
+
+
+def classify_imports(
+    run: Run, version: Version, imports: list[Import], request: Request, out: Path | None, language: Language
+) -> Classification:
+    import_ids = [read.import_id for read in imports]
+    analyse(run, import_ids)
+    with run.connect() as db:
+        batch = step("Loading knowledge", Batch, db, run.snapshot, version, import_ids, request)
+        results = step("Classifying", batch.classify)
+        score = step("Measuring accuracy", batch.measure)
+        result = Result(results, version, db, run, imports, language)
+        written = step("Writing results", write_results, result, out) if out else None
+    return record_classification(run, version, imports, request, results, score, written)

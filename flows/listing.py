@@ -4,17 +4,18 @@ from pathlib import Path
 
 from ..tasks.filtering.assessment import assess
 from ..tasks.filtering.explanation import explained
-from ..tasks.filtering.filters import filter_named
+from ..tasks.filtering.filters import Filter, filter_named
 from ..tasks.filtering.lists import Chooser
 from ..tasks.filtering.search import Search
 from ..tasks.filtering.training import score
 from ..tasks.ingest.columns import Named, chosen_columns
+from ..tasks.ingest.imports import Import
 from ..tasks.ingest.purposes import filter_purpose
 from ..tasks.ingest.sources import find_files
-from ..tasks.lake.run import open_run
+from ..tasks.lake.run import Run, open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.files import check_destination, write_results
-from ..tasks.report.language import chosen_language
+from ..tasks.report.language import Language, chosen_language
 from ..tasks.report.listings import Listing, record_listing
 from ..tasks.report.result import Result
 from .runtime import step
@@ -42,15 +43,21 @@ def make_list(
     with open_run(root, command) as run:
         topic = filter_named(run, name).aiming_at(recall)
         imports = read_files(run, files, purpose) if files else []
-        topic = topic.given(imports)
-        analyse(run, list(topic.first_steps), is_merged=True)
-        with run.connect() as db:
-            search = step("Gathering the search", Search, db, run.snapshot, topic)
-            scored = step("Scoring", score, run, search)
-            rows = choose(search, assess(search, scored))
-            results = step("Finding reasons", explained, search, scored, rows)
-            result = Result(results, topic, db, run, imports, language)
-            written = step("Writing results", write_results, result, out) if out else None
-            listing = record_listing(run, search, imports, scored, rows, results, written)
+        listing = list_imports(run, topic, imports, choose, out, language)
         run.commit()
     return listing
+
+
+def list_imports(
+    run: Run, topic: Filter, imports: list[Import], choose: Chooser, out: Path | None, language: Language
+) -> Listing:
+    topic = topic.given(imports)
+    analyse(run, list(topic.first_steps), is_merged=True)
+    with run.connect() as db:
+        search = step("Gathering the search", Search, db, run.snapshot, topic)
+        scored = step("Scoring", score, run, search)
+        rows = choose(search, assess(search, scored))
+        results = step("Finding reasons", explained, search, scored, rows)
+        result = Result(results, topic, db, run, imports, language)
+        written = step("Writing results", write_results, result, out) if out else None
+        return record_listing(run, search, imports, scored, rows, results, written)

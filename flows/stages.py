@@ -1,6 +1,6 @@
 """Reading files and analysing their text, which most flows begin with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -15,11 +15,16 @@ from .runtime import in_parallel, step
 
 
 def read_files(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
-    planned = step("Recognising files", plan_imports, run, files, purpose)
-    partitions = in_parallel("Reading files", read_partition, partition_imports(planned), purpose, run.staging)
-    imports = record_imports(run, planned, partitions, purpose)
+    imports = read_what_can_be(run, dict.fromkeys(files), purpose)
     refuse_if_unreadable(run, imports)
     return imports
+
+
+def read_what_can_be(run: Run, files: Mapping[Path, str | None], purpose: Purpose) -> list[Import]:
+    """Each file comes with its digest, if that is known."""
+    planned = step("Recognising files", plan_imports, run, files, purpose)
+    partitions = in_parallel("Reading files", read_partition, partition_imports(planned), purpose, run.staging)
+    return record_imports(run, planned, partitions, purpose)
 
 
 def analyse(run: Run, batch: Sequence[int] = (), *, is_merged: bool = False) -> None:

@@ -5,5 +5,9 @@ class BunruiError(Exception):
     """The job cannot be done. The message names the cause, and is shown without a traceback."""
 
 
+class BatchError(BunruiError):
+    """The cause lies in the files that were given together. With others, or with fewer, the job could be done."""
+
+
 class UnreadableError(BunruiError):
     """One file or value cannot be read. The rest of the job goes on."""

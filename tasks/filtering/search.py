@@ -5,7 +5,7 @@ from functools import cached_property
 import polars as pl
 
 from ...sql import model, over
-from ..errors import BunruiError
+from ..errors import BatchError
 from ..keywords.store import define_batch
 from ..lake.records import records_of
 from ..lake.snapshot import Snapshot
@@ -76,7 +76,7 @@ def _define_given(db: Database, topic: Filter) -> None:
     given = pl.DataFrame(steps).cast(pl.Int32).with_columns(is_in_batch=pl.col("import_id").is_in(topic.batch))
     if clash := db.register("given", given).execute(model("filter/clashes")).fetchone():
         number, first, last = clash
-        raise BunruiError(
+        raise BatchError(
             f"The number {number!r} stands for different documents, in {first} and {last}. "
             "Give them different numbers, or a judgement of one would hold for the other."
         )

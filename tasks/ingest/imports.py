@@ -1,6 +1,6 @@
 """One file is one import. Its rows, its rejects and the fact of it are appended to the lake."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -54,10 +54,10 @@ class Partition(NamedTuple):
     messages: list[str]
 
 
-def plan_imports(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
-    """Files are known by content."""
+def plan_imports(run: Run, files: Mapping[Path, str | None], purpose: Purpose) -> list[Import]:
+    """Files are known by content. Those that come without a digest get one."""
     refusals = {path: _limit_passed_at_once(path, purpose) for path in files}
-    digests = {path: None if refusals[path] else file_digest(path) for path in files}
+    digests = {path: None if refusals[path] else files[path] or file_digest(path) for path in files}
     with run.connect() as db:
         [(next_id,)] = db.execute("select coalesce(max(import_id), 0) + 1 from imports").fetchall()
         known = _read_before(db, purpose, set(digests.values()))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ...sql import model, over
-from ..errors import BunruiError
+from ..errors import BatchError
 from ..keywords.store import define_batch
 from ..knowledge.versions import Version
 from ..lake.snapshot import Snapshot
@@ -59,14 +59,14 @@ class Batch:
         define_batch(db, import_ids)
         if clash := db.execute(_CLASHES).fetchone():
             number, first, second = clash
-            raise BunruiError(
+            raise BatchError(
                 f"The number {number!r} stands for different texts, in {first} and {second}. "
                 "Give them different numbers, or classify the files one at a time."
             )
         _pick_documents(db)
         documents = fetch(db, f"select {', '.join(DOCUMENT_COLUMNS)} from ({_WHOLE_BATCH})")
         if documents.is_empty():
-            raise BunruiError(
+            raise BatchError(
                 "The batch has numbers but no text, and the lake has none of their documents: "
                 f"{listed(fetch(db, _LACKING)['source_id'].drop_nulls().to_list())}. "
                 "Ingest those first, or name the batch's text as in --column abstract=COLUMN."
