@@ -303,7 +303,7 @@ def test_a_huge_file_is_refused_from_its_opening(lake, opening, limit):
         file.truncate(HUGE_BYTES + 1)
     with open_run(lake, "test", create=True) as run:
         purpose = ingest_purpose(run, {}, {})
-        [done] = read_partition(plan_imports(run, [Path("b")], purpose), purpose, run.staging).imports
+        [done] = read_partition(plan_imports(run, {Path("b"): None}, purpose), purpose, run.staging).imports
     assert done.sha256 is None
     assert f"b: it is over the limit of {limit}" in str(*done.rejects)
 

@@ -188,14 +188,15 @@ def find_files(paths: Iterable[Path], lake: Path) -> list[Path]:
     for path in (path.expanduser() for path in paths):
         if not path.exists():
             raise BunruiError(f"{printable(path)} does not exist.")
-        found += _worth_reading(path, lake) if path.is_dir() else [path]
+        found += files_in(path, [lake]) if path.is_dir() else [path]
     if not found:
         raise BunruiError("There are no files to read in the folders given.")
     return list({path.resolve(): path for path in found}.values())
 
 
-def _worth_reading(folder: Path, lake: Path) -> list[Path]:
-    files, root = list(_walk(folder, lake, set())), folder.resolve()
+def files_in(folder: Path, avoided: Iterable[Path]) -> list[Path]:
+    """Those worth reading, and none from the avoided folders within it, which are given resolved."""
+    files, root = list(_walk(folder, set(avoided))), folder.resolve()
     kept = [
         path
         for path in files
@@ -213,15 +214,15 @@ def _head_of(path: Path) -> bytes:
         return b""
 
 
-def _walk(folder: Path, lake: Path, visited: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     visited.add(folder.resolve())
     for path in sorted(folder.iterdir()):
         if is_litter(path.name):
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and path.resolve() != lake and path.resolve() not in visited and not latest_number(path):
-            yield from _walk(path, lake, visited)
+        elif path.is_dir() and path.resolve() not in visited and not latest_number(path):
+            yield from _walk(path, visited)
 
 
 def is_litter(name: str) -> bool:
