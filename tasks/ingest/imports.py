@@ -184,7 +184,7 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
             if done.records or not done.sha256 or done.sha256 not in failed_before:
                 key: Row = {"import_id": done.import_id}
                 rejects += [key | reject._asdict() for reject in done.rejects]
-                origin = {"run_id": run.id, "purpose": purpose.name, "path": printable(done.path)}
+                origin = {"run_id": run.id, "purpose": purpose.name, "path": printable(done.path), "name": done.name}
                 counts = {"sha256": done.sha256, "records": done.records, "rejects": len(done.rejects)}
                 imports.append(key | origin | counts | {"label_columns": list(map(str, purpose.label_columns))})
     run.write("imports", frame("imports", imports))

@@ -28,6 +28,7 @@ TABLES = {
         sha256=TEXT,
         records=INTEGER,
         rejects=INTEGER,
+        name=TEXT,
     ),
     "column_choices": _table("file read with --column", import_id=INTEGER, choices=TEXTS),
     "rejects": _table("file, row or cell that could not be read", import_id=INTEGER, place=TEXT, reason=TEXT),
@@ -68,6 +69,8 @@ TABLES = {
     "mentions": _table(
         "row of an imported sheet that only names a document",
         import_id=INTEGER,
+        ordinal=INTEGER,
+        place=TEXT,
         doc_id=TEXT,
         source_id=TEXT,
         application_id=TEXT,
