@@ -14,6 +14,7 @@ from zipfile import ZipInfo
 from ..console import say
 from ..errors import BunruiError, UnreadableError
 from ..lake.snapshot import latest_number
+from ..passing_faults import may_pass
 from .bulk import is_beside_the_gazettes, passed_over
 from .encodings import UTF8, codec_of, codec_of_opening
 from .limits import DOCUMENT, FILE, LINE, PDF, WORKBOOK, check_expansion
@@ -167,6 +168,8 @@ def _opening() -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if may_pass(error):  # the run is tried again, rather than made with a part of the file
+            raise
         raise UnreadableError(f"it cannot be opened: {error.strerror}") from error
 
 
