@@ -1,4 +1,7 @@
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import WithJsonSchema
 
 from ..tasks.filtering.contract import Options
 from ..tasks.filtering.filters import filter_named
@@ -15,6 +18,9 @@ from ..tasks.report.filters import Training, record_training, refuse_if_untraine
 from .runtime import flow, step
 from .stages import analyse, read_files
 
+# A server stores a deployment's parameters before any flow can withhold them, but first checks them against this.
+_ONLY_A_TEXT_FILE = WithJsonSchema({"anyOf": [{"type": "string", "pattern": r"^.+\.(txt|md)$"}, {"type": "null"}]})
+
 
 @flow
 def filter_train(
@@ -22,7 +28,7 @@ def filter_train(
     paths: list[Path] | None = None,
     label_column: str | None = None,
     relevant: str | list[str] | None = None,
-    describe: str | Path | None = None,
+    describe: Annotated[str | Path | None, _ONLY_A_TEXT_FILE] = None,
     method: str | None = None,
     model: str | None = None,
     scheme: str | None = None,

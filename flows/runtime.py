@@ -3,26 +3,28 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, nullcontext
+from functools import partial, wraps
 from operator import length_hint
 from typing import Any, ParamSpec, TypeVar, TypeVarTuple, cast
 
 # Prefect reads this as it is imported.
 os.environ["DO_NOT_TRACK"] = "1"
 
-from prefect import Flow, Task, get_client
+from prefect import Flow, Task
 from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext
-from prefect.settings import get_current_settings, temporary_settings
+from prefect.utilities.callables import get_call_parameters
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ..tasks.cores import taken_early
-from ..tasks.errors import BunruiError
-from .loopback import bypass_proxies, drop_events
-from .runners import ConfiguredRunner, Runner, refuse_distant_scheduler
-from .server import embedded_server
+from ..tasks.lake.snapshot import lake_root
+from .attempt import Call, attempt
+from .connection import connected
+from .privacy import revealed, shown, withholding
+from .runners import ConfiguredRunner, Runner
+from .unattended import attempt_unattended
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -35,22 +37,34 @@ _CONSOLE = Console(stderr=True)
 
 
 class ServedFlow(Flow[P, R]):
-    """A flow that brings its own server when none is configured."""
+    """A flow that finds a server or brings its own, and tells it nothing of the documents."""
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:  # pyright: ignore[reportIncompatibleMethodOverride]
-        with _logs_off_the_terminal(), _server():
+        own = {name: value for name, value in kwargs.items() if name not in ("return_state", "wait_for")}
+        root = lake_root(get_call_parameters(self.fn, args, own).get("lake"))
+        with revealed(), _logs_off_the_terminal(), nullcontext() if FlowRunContext.get() else connected(root):
             return super().__call__(*args, **kwargs)
+
+    def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        return super().serialize_parameters(shown(parameters))
 
 
 def flow(function: Callable[P, R]) -> ServedFlow[P, R]:
-    runner: Any = ConfiguredRunner()
     name = f"bunrui-{function.__name__}".replace("_", "-")
-    return ServedFlow(function, name=name, task_runner=runner, persist_result=False)
+
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> Any:  # noqa: ANN401 - Prefect raises a failed state's error
+        context: Any = FlowRunContext.get()
+        call = Call(name, context.flow_run, context.parameters, partial(function, *args, **kwargs))
+        return attempt_unattended(call) if call.flow_run.deployment_id else attempt(call)
+
+    runner: Any = ConfiguredRunner()
+    return ServedFlow(run, name=name, task_runner=runner, persist_result=False)
 
 
 def step(description: str, function: Callable[[*Arguments], R], *args: *Arguments) -> R:
     """Runs one task, in the flow's own process."""
-    with _progress(description):
+    with revealed(), _progress(description):
         return _task(function)(partial(function, *args))
 
 
@@ -67,14 +81,14 @@ def in_parallel(description: str, function: Callable[..., R], items: Iterable[ob
     most_ahead = _TASKS_AHEAD_FOR_EACH_THREAD * cast(Runner, flow_run.task_runner).threads
     submitted = (task.submit(partial(function, item, *shared)) for item in items)
     results = (future.result() for future in taken_early(submitted, most_ahead - 1))
-    with _progress(description) as progress:
+    with revealed(), _progress(description) as progress:
         return list(progress.track(results, length_hint(items) or None, task_id=progress.task_ids[0]))
 
 
 def _task(function: Callable[..., R]) -> Task[[partial[R]], R]:
     """Its one parameter is the call to make, which keeps Prefect from searching through the arguments."""
     name = function.__qualname__.replace("_", "-").replace(".", "-").lower()
-    return Task(lambda call: call(), name=name, cache_policy=NO_CACHE, persist_result=False)
+    return Task(withholding, name=name, cache_policy=NO_CACHE, persist_result=False)
 
 
 @contextmanager
@@ -96,38 +110,3 @@ def _logs_off_the_terminal() -> Iterator[None]:
     finally:
         logger.removeHandler(sink)
         logger.propagate = propagated
-
-
-@contextmanager
-def _server() -> Iterator[None]:
-    if FlowRunContext.get():
-        yield
-    elif url := get_current_settings().api.url:
-        with get_client(sync_client=True) as client:
-            if failure := client.api_healthcheck():
-                raise BunruiError(f"The Prefect server at {url} does not answer: {failure}")
-        yield
-    else:
-        with _embedded():
-            yield
-
-
-@contextmanager
-def _embedded() -> Iterator[None]:
-    refuse_distant_scheduler()
-    server = embedded_server()
-    bypass_proxies()
-    settings: Any = {
-        "api.url": server.url,
-        "api.auth_string": server.credentials,
-        "client.csrf_support_enabled": False,
-        "client.server_version_check_enabled": False,
-        "logging.to_api.enabled": False,
-        "telemetry.enable_resource_metrics": False,
-    }
-    with temporary_settings(settings):
-        drop_events(True)
-        try:
-            yield
-        finally:
-            drop_events(False)

@@ -11,3 +11,7 @@ class BatchError(BunruiError):
 
 class UnreadableError(BunruiError):
     """One file or value cannot be read. The rest of the job goes on."""
+
+
+class ShareableError(BunruiError):
+    """Its message quotes nothing from a document, so it may stand in a run's state. Any other's is kept from there."""
