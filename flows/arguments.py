@@ -86,6 +86,9 @@ def _parser() -> ArgumentParser:
 
     command("nightly", "do one night's work on the inbox, as the lake's nightly.toml says")
 
+    serve = command("serve", "run a Prefect server with its UI, the deployments and the nightly schedule")
+    serve.add_argument("--port", type=int, metavar="N", help="on 127.0.0.1 (default: 4280, or else a free one)")
+
     query = command("query", "ask the lake in DuckDB's SQL")
     query.add_argument("sql", metavar="SQL")
     query.add_argument("--format", dest="form", choices=("table", "csv", "json"), default="table", type=str.lower)

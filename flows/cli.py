@@ -56,6 +56,10 @@ def _run(command: str, options: Namespace) -> None:
             from ..tasks.report.status import status
 
             print(status(options.lake))
+        case "serve":
+            from .serve import serve
+
+            serve(**vars(options))
         case "classify":
             outcome = _run_flow(command, options)
             from ..tasks.report.proposals import proposals_text
@@ -75,12 +79,14 @@ def _run(command: str, options: Namespace) -> None:
 
 
 def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow has its own result
+    from ..tasks.lake.snapshot import lake_root
+    from .address import served_at
     from .heap import share_one_heap
     from .server import embedded_server
 
     if name in ("rebuild", "evaluate", "experiment"):  # in the others, Sudachi's threads would queue for it
         share_one_heap()
-    if not os.getenv("PREFECT_API_URL"):
+    if not os.getenv("PREFECT_API_URL") and not served_at(lake_root(options.lake)):
         embedded_server()  # starts while Prefect is being imported here
     with _lasting_objects():
         flow = getattr(import_module(f".{name}", __package__), name)

@@ -16,12 +16,18 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-SETTINGS = {
+COMMON_SETTINGS = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_SERVER_API_MAX_PARAMETER_SIZE": "0",
-    "PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///:memory:",
 }
+_SETTINGS = COMMON_SETTINGS | {"PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///:memory:"}
+
+
+def listen(port: int) -> socket.socket:
+    listener = socket.create_server(("127.0.0.1", port))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an acknowledgement
+    return listener
 
 
 def exit_with_parent(home: str) -> None:
@@ -74,8 +80,7 @@ async def serve(home: str) -> None:
     gc.freeze()
     gc.enable()
 
-    listener = socket.create_server(("127.0.0.1", 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an acknowledgement
+    listener = listen(0)
     # Not before the imports: on Windows, a thread that waits on standard input stalls those of native modules.
     threading.Thread(target=exit_with_parent, args=[home], daemon=True).start()
     with suppress(BrokenPipeError):
@@ -86,5 +91,5 @@ async def serve(home: str) -> None:
 
 if __name__ == "__main__":
     [temporary_home] = sys.argv[1:]
-    os.environ.update(SETTINGS, PREFECT_HOME=temporary_home)
+    os.environ.update(_SETTINGS, PREFECT_HOME=temporary_home)
     asyncio.run(serve(temporary_home))
