@@ -25,6 +25,7 @@ def install() -> None:
     print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [SCRIPTS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip.append("--no-compile")  # most modules are never imported, and Python compiles the others when they are
     subprocess.run([*pip, "--constraint", "constraints.txt", "--editable", ".[test]"], cwd=ROOT, check=True)
     stamp.write_bytes(requirements)
 
