@@ -72,10 +72,10 @@ def test_a_batchs_rejects_are_reported_every_time(bunrui, trained):
 @pytest.mark.parametrize("title", ["=1+電池", "{=1+電池}", "@電池"])
 def test_users_text_stays_text(trained, title):
     batch = write_table("batch.csv", [NEW[0] | {"発明の名称": title}])
-    for out in ("result.csv", "result.xlsx", "result.parquet"):
+    for out in ("result.csv", "result.parquet"):
         classify([batch], top=1, out=out)
     assert read_results("result.csv")[0]["title"] == (title if title.startswith("{") else f"'{title}")
-    assert pl.read_excel("result.xlsx")["title"].item() == pl.read_parquet("result.parquet")["title"].item() == title
+    assert pl.read_parquet("result.parquet")["title"].item() == title
 
 
 def test_an_earlier_result_is_replaced_unless_it_is_open_or_has_been_added_to(trained):

@@ -33,6 +33,11 @@ def spelled_choices(choices: Choices) -> tuple[str, ...]:
     return tuple(f"{field}={heading_key(name)}" for field in sorted(choices) for name in choices[field])
 
 
+def choices_spelled_as(spelled: Sequence[str]) -> Choices:
+    pairs = [choice.split("=", 1) for choice in spelled]
+    return {field: tuple(name for of, name in pairs if of == field) for field, _ in pairs}
+
+
 def _field_named(name: str, aliases: Aliases) -> str:
     """A field also goes by its headings: 要約=概要."""
     names = [(field, field) for field in aliases]

@@ -12,7 +12,7 @@ from .grades import ANSWERS, PLAIN, Cell, Meanings, grade_of, is_undecided, sett
 from .imports import read_file
 from .readers import read_records, readers_for
 from .record import Reject, Row
-from .results import RESULT_COLUMNS
+from .results import RESULT_COLUMNS, is_marked
 from .sheets import Choices
 from .sources import printable
 from .spelling import compact
@@ -100,6 +100,8 @@ def _judgement_column(
 ) -> str | None:
     if heading:
         return next((name for name in columns if compact(name) == compact(heading)), None)
+    if decisions := next(filter(is_marked, columns), None):  # the user's own may be about another topic
+        return decisions
     usual = [name for name in columns if compact(name) in _USUAL]
     filled = [name for name in usual if columns[name]]
     if len(filled) == 1:
@@ -133,6 +135,6 @@ def _no_column(file: str, columns: Collection[str], heading: str | None) -> str:
     others = f"Besides the documents' own, its columns are: {', '.join(columns)[:500] or 'none'}."
     if not heading:
         return f"{file} has no column that is plainly judgements. {others} Name one with --label-column."
-    is_ours = compact(heading) in map(compact, RESULT_COLUMNS)
+    is_ours = is_marked(heading) or compact(heading) in map(compact, RESULT_COLUMNS)
     caution = " What a filter wrote in its own list is never taken for a judgement." if is_ours else ""
     return f"{file} has no column of judgements called {heading!r}. {others}{caution}"

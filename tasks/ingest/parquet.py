@@ -1,6 +1,6 @@
 """The rows of a Parquet file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,17 +16,22 @@ _VALUE_BYTES = 8  # what a value takes in memory, however little it takes in the
 
 
 def parquet_lines(source: Source) -> Iterator[Line]:
+    return (Line(place, list(map(as_cell, values))) for place, values in parquet_rows(source))
+
+
+def parquet_rows(source: Source) -> Iterator[tuple[str, Sequence[object]]]:
+    """Each after its place, and the columns' names first."""
     WORKBOOK.check(source.size)
     data = pa.py_buffer(source.data())
     try:
         file = pq.ParquetFile(data)
         _refuse_if_it_swells(data, file.metadata)
-        yield Line(source.name, file.schema_arrow.names)
+        yield source.name, file.schema_arrow.names
         number = 0
         for batch in file.iter_batches(_ROWS_AT_ONCE):
             for values in zip(*map(_values, batch.columns), strict=True):
                 number += 1
-                yield Line(f"{source.name}, row {number}", list(map(as_cell, values)))
+                yield f"{source.name}, row {number}", values
     except (pa.ArrowException, OSError, ValueError, LookupError, OverflowError) as error:
         raise UnreadableError("it is not a Parquet file that can be read: it is damaged or incomplete") from error
 

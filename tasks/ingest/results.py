@@ -1,6 +1,17 @@
 """Telling bunrui's own result files, when they come back."""
 
-from .sheets import Sheet
+from typing import get_args
+
+from ..report.language import Language
+from ..review.columns import Field, heading, marked
+from .sheets import Aliases, Sheet, heading_key
+
+
+def headings_of(field: Field, *, are_marked: bool = False) -> tuple[str, ...]:
+    """In every language."""
+    plain = tuple(heading(field, language) for language in get_args(Language))
+    return tuple(map(marked, plain)) if are_marked else plain
+
 
 # What they say about a row. None of it is a judgement, and none of it is the document's text.
 RESULT_COLUMNS = (
@@ -9,6 +20,13 @@ RESULT_COLUMNS = (
     *("rank", "category_title", "similar"),
 )
 
+# A workbook has the user's own columns, under any headings, beside bunrui's marked ones.
+WORKBOOK_FIELDS: Aliases = {
+    f"marked_{field}": headings_of(field, are_marked=True) for field in ("source_id", "doc_id", "filter", "decision")
+}
+CHOICES_HEADING = marked("choices")  # over a workbook's list of categories, none of which is then taken for a heading
+
+_MARK = heading_key(marked(""))
 _IDS = {"SOURCEID", "DOCID"}
 _VERDICTS = {"SCORE", "RELEVANT", "READ", "SPOTCHECK"}
 _ONLY_IN_RESULTS = {"SCORE", "READ", "SPOTCHECK", "LISTED", "NEEDSREVIEW", "PASSAGE", "OTHERNUMBERS", "KEYWORDSAGAINST"}
@@ -23,6 +41,10 @@ def has_our_columns(sheet: Sheet) -> bool:
 def is_a_result(sheet: Sheet) -> bool:
     """Unlike a view, or someone else's table with a doc_id."""
     return has_our_columns(sheet) and not _ONLY_IN_RESULTS.isdisjoint(sheet.keys)
+
+
+def is_marked(heading: str) -> bool:
+    return heading_key(heading).endswith(_MARK)
 
 
 def listed_as(score: str) -> bool | None:

@@ -106,8 +106,8 @@ class Sheet:
 
 def read_sheets(source: Source, aliases: Aliases, choices: Choices | None = None) -> Iterator[Sheet]:
     """Every sheet that has a header with any of the aliases or the choices."""
-    finder = _HeaderFinder(aliases, choices or {})
-    for lines in read_grids(source, lambda lines: len(finder.find(islice(lines, HEADER_WITHIN_ROWS)).columns)):
+    finder = HeaderFinder(aliases, choices or {})
+    for lines in read_grids(source, finder.merit):
         top = list(islice(lines, HEADER_WITHIN_ROWS))
         header = finder.find(top)
         if header.columns:
@@ -140,7 +140,7 @@ def mention_columns(
     source.say("\n  ".join(map(one_line, [source.name, *body])))
 
 
-class _HeaderFinder:
+class HeaderFinder:
     def __init__(self, aliases: Aliases, choices: Choices) -> None:
         self._aliases = {
             field: [heading_key(alias) if isinstance(alias, str) else alias for alias in headings]
@@ -163,6 +163,9 @@ class _HeaderFinder:
             if any(map(self._is_known, set(keys))) and len(columns := self._columns(keys)) > len(best.columns):
                 best = _Header(position, cells, stacks, columns)
         return best
+
+    def merit(self, lines: Iterable[Line | Reject]) -> int:
+        return len(self.find(islice(lines, HEADER_WITHIN_ROWS)).columns)
 
     def _is_known(self, key: str) -> bool:
         return key in self._known or any(pattern.fullmatch(key) for pattern in self._patterns)

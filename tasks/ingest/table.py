@@ -9,12 +9,12 @@ from ..errors import UnreadableError
 from .column_names import ALIASES, DOCUMENT_KEYS, OFFICIAL, OWN, REST_OF_AN_EXPORT, TEXT_FIELDS
 from .labels import LabelColumn
 from .record import Found, Reject
-from .results import RESULT_COLUMNS, is_a_result
+from .results import CHOICES_HEADING, RESULT_COLUMNS, WORKBOOK_FIELDS, is_a_result, is_marked
 from .sheets import Aliases, Cells, Choices, Sheet, heading_key, mention_columns, read_sheets
 from .sources import Source
 from .table_rows import documents_in, has_text
 
-_OUR_FIELDS: Aliases = {"doc_id": ("doc_id",), "score": ("score",), "partial_lists": ("partial_lists",)}
+_OUR_FIELDS: Aliases = {name: (name,) for name in ("doc_id", "score", "partial_lists", CHOICES_HEADING)}
 _TEXT_KEYS = {heading_key(name) for field in TEXT_FIELDS for name in ALIASES[field] if isinstance(name, str)}
 _FORM_ROWS = 20
 _OF_A_MANUAL = re.compile("(分類|カテゴリ|親)?(コード|記号)|説明|定義|親(分類)?|CODE|DEFINITION|PARENT")
@@ -32,13 +32,17 @@ class Reading(NamedTuple):
     keeps_other_cells: bool = False
 
 
-def read_table(source: Source, reading: Reading) -> Iterator[Found | Reject] | None:
+def aliases_for(reading: Reading) -> Aliases:
     labelling = {str(column): (column.heading,) for column in reading.label_columns}
-    aliases = {**ALIASES, **_OUR_FIELDS, **labelling, "judgement": tuple(reading.judgement_headings)}
+    aliases = {**ALIASES, **_OUR_FIELDS, **WORKBOOK_FIELDS, **labelling, "judgement": tuple(reading.judgement_headings)}
     choices = reading.choices or {}
     stand_ins = (name for field in ("first_publication", "grant", "application") for name in choices.get(field, ()))
-    aliases["number"] = (*dict.fromkeys([*OFFICIAL, *filter(None, stand_ins)]), *OWN)
-    sheets = list(read_sheets(source, aliases, choices))
+    return aliases | {"number": (*dict.fromkeys([*OFFICIAL, *filter(None, stand_ins)]), *OWN)}
+
+
+def read_table(source: Source, reading: Reading) -> Iterator[Found | Reject] | None:
+    choices = reading.choices or {}
+    sheets = list(read_sheets(source, aliases_for(reading), choices))
     if not sheets:
         return None
     has_documents = any(not DOCUMENT_KEYS.isdisjoint(sheet.keys) for sheet in sheets)
@@ -55,9 +59,11 @@ def read_table(source: Source, reading: Reading) -> Iterator[Found | Reject] | N
     if not usable:
         raise UnreadableError(missing[0].reason if missing else _why_unusable(sheets, reading))
     for sheet in usable:
-        unwanted = (*REST_OF_AN_EXPORT, *(RESULT_COLUMNS if is_a_result(sheet) else ()))
-        mention_columns(source, sheet, ALIASES, unwanted, reading.for_training)
-    return chain(missing, *(documents_in(sheet, reading.label_columns, reading.keeps_other_cells) for sheet in usable))
+        ours = [*filter(is_marked, sheet.headings), *(RESULT_COLUMNS if is_a_result(sheet) else ())]
+        mention_columns(source, sheet, ALIASES, [*REST_OF_AN_EXPORT, *ours], reading.for_training)
+    is_handed_back = reading.keeps_other_cells or bool(reading.judgement_headings)
+    found = (documents_in(sheet, reading.label_columns, reading.keeps_other_cells, is_handed_back) for sheet in usable)
+    return chain(missing, *found)
 
 
 def _settle_text(sheet: Sheet, choices: Choices, label_columns: Sequence[LabelColumn]) -> None:
@@ -90,11 +96,12 @@ def _is_a_form(sheet: Sheet) -> bool:
 
 def _names_documents(sheet: Sheet, reading: Reading) -> bool:
     has_labels = any(str(column) in sheet.fields for column in reading.label_columns)
-    return "number" in sheet.fields and (reading.picks_documents or (reading.expects_labels and has_labels))
+    has_numbers = not sheet.fields.isdisjoint(("number", "marked_doc_id"))
+    return has_numbers and (reading.picks_documents or (reading.expects_labels and has_labels))
 
 
 def _why_unusable(sheets: list[Sheet], reading: Reading) -> str:
-    if any(map(is_a_result, sheets)):
+    if any(is_a_result(sheet) or "marked_doc_id" in sheet.fields for sheet in sheets):
         return "it is one of bunrui's results, which names documents but has only excerpts of their text"
     needs = ", ".join(str(ALIASES[field][0]) for field in TEXT_FIELDS)
     if reading.picks_documents or (reading.expects_labels and reading.label_columns):

@@ -15,7 +15,7 @@ from .labels import LabelColumn
 from .numbers import publication_id, qualified
 from .prose import is_blank
 from .record import Found, Reject
-from .results import RESULT_COLUMNS, has_our_columns, listed_as
+from .results import RESULT_COLUMNS, has_our_columns, is_marked, listed_as
 from .sheets import Cells, Sheet, heading_key
 
 _PLAIN_FIELDS = ALIASES.keys() - {"claims", "applicants"}
@@ -27,7 +27,7 @@ def has_text(sheet: Sheet) -> bool:
 
 
 def documents_in(
-    sheet: Sheet, label_columns: Sequence[LabelColumn], keeps_other_cells: bool
+    sheet: Sheet, label_columns: Sequence[LabelColumn], keeps_other_cells: bool, is_handed_back: bool
 ) -> Iterator[Found | Reject]:
     # Some of a scheme's columns would give some of a document's categories, and replace all of them.
     incomplete = {column.scheme for column in label_columns if str(column) not in sheet.fields}
@@ -39,10 +39,14 @@ def documents_in(
         if isinstance(row, Reject):
             yield row
             continue
-        found = _document(sheet, row)
-        found.is_reference = is_reference
-        if has_parts:
-            found.abstract = "\n".join(_headed(key, cell) for key, cell in sheet.parts(row, "abstract"))
+        # A judgement holds for the document that was listed, by whichever columns that was read.
+        if "marked_doc_id" in row.values and (is_handed_back or row.values.keys().isdisjoint(TEXT_FIELDS)):
+            found = _listed_document(row)
+        else:
+            found = _document(sheet, row)
+            found.is_reference = is_reference
+            if has_parts:
+                found.abstract = "\n".join(_headed(key, cell) for key, cell in sheet.parts(row, "abstract"))
         if label_columns:
             found.labels = _labels(sheet, row, label_columns)
         if other_columns:
@@ -68,6 +72,13 @@ def _document(sheet: Sheet, row: Cells) -> Found:
     if "doc_id" in row.values:
         _take_as_our_own(found, sheet, row)
     return found
+
+
+def _listed_document(row: Cells) -> Found:
+    """The one that a row of bunrui's workbook stands for."""
+    doc_id = row.values["marked_doc_id"].strip()
+    number, grant = row.values.get("marked_source_id", ""), row.values.get("grant", "")
+    return Found(row.place, number=number, qualified_number=doc_id, doc_id=doc_id, grant=grant, is_reference=True)
 
 
 def _take_apart(found: Found) -> None:
@@ -136,9 +147,11 @@ def _labels(sheet: Sheet, row: Cells, label_columns: Sequence[LabelColumn]) -> d
 
 
 def _other_columns(sheet: Sheet) -> dict[int, str]:
-    """The user's own, by position."""
+    """The user's own, by position. In a filter's workbook, that includes the decisions."""
     ours = set(map(heading_key, RESULT_COLUMNS)) if has_our_columns(sheet) else set()
-    taken = sheet.positions(ALIASES)
+    taken = sheet.positions(ALIASES) | {index for index, name in enumerate(sheet.headings) if is_marked(name)}
+    if "marked_filter" in sheet.fields:
+        taken -= sheet.positions(["marked_decision"])
     return {
         index: " ".join(name.split()) or f"column {index + 1}"
         for index, name in enumerate(sheet.headings)

@@ -1,7 +1,8 @@
 """The rows of an Excel workbook's sheets."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import count
 from zipfile import ZipInfo
 
 import fastexcel
@@ -21,21 +22,21 @@ _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,10})
 
 def worksheets(source: Source) -> Iterator[Iterator[Line]]:
     if source.members:
-        _refuse_if_it_swells(source)
+        refuse_if_it_swells(source)
     try:
         workbook = fastexcel.read_excel(source.data())
         for name in workbook.sheet_names:
             sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            yield _numbered(f"{source.name}, sheet {name}", sheet.to_polars().fill_null("").iter_rows())
+            yield map(Line, row_places(source, name), map(list, sheet.to_polars().fill_null("").iter_rows()))
     except fastexcel.FastExcelError as error:
         raise UnreadableError("it is not an Excel workbook that can be opened: it is damaged or protected") from error
 
 
-def _numbered(sheet: str, rows: Iterable[tuple[str, ...]]) -> Iterator[Line]:
-    return (Line(f"{sheet}, row {number}", list(cells)) for number, cells in enumerate(rows, 1))
+def row_places(source: Source, sheet: str) -> Iterator[str]:
+    return (f"{source.name}, sheet {sheet}, row {number}" for number in count(1))
 
 
-def _refuse_if_it_swells(source: Source) -> None:
+def refuse_if_it_swells(source: Source) -> None:
     """A sheet is loaded as a full rectangle, with a copy of a text for each cell that shares it."""
     with Tape(source.content.open) as tape:
 

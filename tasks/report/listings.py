@@ -46,10 +46,10 @@ def record_listing(
     report.blocks += _doubt_blocks(rows) + (caution_blocks(scored.held_out) if scored else [])
     report.blocks += reject_blocks(imports)
     if len(rows):
-        sheet = written if written and written.suffix.lower() != ".parquet" else "FILE"
-        report.blocks.append(
-            f'Fill in the column judgement, and hand it back: bunrui filter train "{topic.name}" "{sheet}"'
-        )
+        suffix = written and written.suffix.lower()
+        sheet = written if written and suffix != ".parquet" else "FILE"
+        column = "decisions" if suffix == ".xlsx" else "column judgement"
+        report.blocks.append(f'Fill in the {column}, and hand it back: bunrui filter train "{topic.name}" "{sheet}"')
     if written:
         report.blocks.append(f"Results: {written}")
     report.blocks.append(f"This report: {run.write_report(topic.name, report.markdown())}")

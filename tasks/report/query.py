@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import duckdb
 from ..errors import BunruiError
 from ..lake.snapshot import current_snapshot, lake_root
 from ..lake.views import connect
-from .formulas import FORMULA_START
+from .formulas import escaped
 from .layout import Table
 
 Answer = duckdb.DuckDBPyRelation
@@ -37,13 +36,12 @@ def _print_table(answer: Answer) -> None:
 
 
 def _print_csv(answer: Answer) -> None:
-    formula = re.compile(FORMULA_START)
     text_columns = [column for column, kind in enumerate(answer.types) if kind.id in ("varchar", "enum")]
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(answer.columns)
+    writer.writerow(map(escaped, answer.columns))  # PIVOT makes headings of values
     for row in map(list, _as_text(answer).iter_rows()):
         for column in text_columns:
-            row[column] = row[column] and formula.sub(r"'\g<0>", row[column])
+            row[column] = row[column] and escaped(row[column])
         writer.writerow(row)
 
 

@@ -1,0 +1,1 @@
+"""The Excel workbook: results beside the user's own columns, with room for decisions."""
