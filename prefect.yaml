@@ -42,6 +42,9 @@ deployments:
   - name: filter-watch
     entrypoint: bunrui.flows.filter_watch.filter_watch
     work_pool: *work_pool
+  - name: review
+    entrypoint: bunrui.flows.review.review
+    work_pool: *work_pool
   - name: nightly
     entrypoint: bunrui.flows.nightly.nightly
     work_pool: *work_pool

@@ -48,6 +48,7 @@ JOBS: dict[str, Callable[[Product], Measurement | None]] = {
     "classify to CSV": lambda product: product.classify("result.csv"),
     "classify to Excel": lambda product: product.classify("result.xlsx"),
     "classify to Parquet": lambda product: product.classify("result.parquet"),
+    "review, a decision on each document of the batch": Product.review,
     "filter train": lambda product: product.filter_train,
     "filter apply": lambda product: product.filter_list("apply"),
     "filter next": lambda product: product.filter_list("next"),

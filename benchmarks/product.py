@@ -56,6 +56,13 @@ class Product:
     def classify(self, result: str, *options: object) -> Measurement:
         return self.run("classify", self.corpus / "batch.csv", "--out", self.work / result, *options)
 
+    def review(self) -> Measurement:
+        """Each document's first proposal is accepted, in a column added to the result."""
+        lake, result = self.rebuilt_lake(), self.work / "proposals.csv"
+        bunrui("classify", self.corpus / "batch.csv", "--out", result, "--lake", lake)
+        rows = (row | {"decision": "○" * (row["rank"] == "1")} for row in read_rows(result))
+        return bunrui("review", write_rows(self.work / "decided.csv", rows), "--lake", lake)
+
     @cached_property
     def filter_train(self) -> Measurement:
         lake = self.rebuilt_lake().rename(self.work / "filtered")

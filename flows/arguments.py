@@ -89,6 +89,14 @@ def _parser() -> ArgumentParser:
     serve = command("serve", "run a Prefect server with its UI, the deployments and the nightly schedule")
     serve.add_argument("--port", type=int, metavar="N", help="on 127.0.0.1 (default: 4280, or else a free one)")
 
+    review = command("review", "take back the decisions in corrected results, or export them all")
+    _add_paths(review, "*")
+    review.add_argument("--scheme", help="the scheme that a file is about, if it does not say")
+    review.add_argument("--filter", dest="filter_name", metavar="NAME", help="or the filter")
+    review.add_argument("--reviewer", metavar="NAME", help="who decided (default: a workbook's last author)")
+    review.add_argument("--out", type=Path, metavar="FILE", help="export all of the lake's decisions, as .xlsx or .csv")
+    _add_language(review)
+
     query = command("query", "ask the lake in DuckDB's SQL")
     query.add_argument("sql", metavar="SQL")
     query.add_argument("--format", dest="form", choices=("table", "csv", "json"), default="table", type=str.lower)
@@ -160,6 +168,10 @@ def _add_columns(parser: ArgumentParser) -> None:
 
 def _add_out(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", help=".csv, .xlsx or .parquet (default: standard output)")
+    _add_language(parser)
+
+
+def _add_language(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--language",
         choices=("ja", "en"),

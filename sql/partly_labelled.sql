@@ -27,5 +27,6 @@ select
     published.speaker as doc_id
 from published
 inner join sources on published.doc_id = sources.doc_id
+anti join labels on published.doc_id = labels.doc_id and labels.scheme = $scheme and labels.origin = 'corrected'
 group by published.application, published.speaker
 having bool_and(list_contains(sources.partial_lists, sources.codes))

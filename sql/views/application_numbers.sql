@@ -1,18 +1,26 @@
 -- Grain: one row per number whose application is known, even if the lake lacks the document itself.
 -- Any other number, such as an application's own, is its own key.
-with evidence as (
+with known as materialized (
+    select
+        doc_id,
+        first_publication,
+        application
+    from publications
+),
+
+evidence as (
     select
         doc_id,
         application,
         1 as remoteness
-    from publications
+    from known
     union all
     select
         first_publication as doc_id,
         application,
         2 as remoteness
-    from publications
-    where first_publication != publications.doc_id
+    from known
+    where first_publication != known.doc_id
     union all
     select
         doc_id,
@@ -23,10 +31,10 @@ with evidence as (
     union all
     select
         bare_numbers.doc_id,
-        publications.application,
+        known.application,
         4 as remoteness
     from bare_numbers
-    inner join publications on bare_numbers.meant = publications.doc_id
+    inner join known on bare_numbers.meant = known.doc_id
 )
 
 select

@@ -6,7 +6,8 @@ select
     judged.doc_id,
     judged.source_id,
     judged.judgement,
-    coalesce(judged.relevant, list_contains(filters.relevant_grades, judged.grade)) as relevant,
+    if(judged.grade is not null, coalesce(judged.relevant, list_contains(filters.relevant_grades, judged.grade)), null)
+        as relevant,
     judged.is_echo,
     judged.grant_id,
     judged.step,

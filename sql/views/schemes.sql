@@ -1,4 +1,4 @@
--- Grain: one row per scheme. One of the user's own exists once it has labels or a manual.
+-- Grain: one row per scheme. One of the user's own exists once it has labels, a manual or decisions.
 -- Any text is a category of such a scheme, and its own upper category unless the manual gives it a parent.
 with named_columns as (
     select
@@ -23,6 +23,11 @@ own as (
     select stored_manual_entries.manual as scheme
     from stored_manual_entries
     anti join office_schemes on stored_manual_entries.manual = office_schemes.manual
+    union
+    select stored_decisions.scheme
+    from stored_decisions
+    anti join office_schemes on stored_decisions.scheme = office_schemes.scheme
+    where stored_decisions.scheme is not null
 )
 
 select

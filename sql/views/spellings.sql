@@ -1,4 +1,4 @@
--- Grain: one row per own scheme and spelling in its manual or its cells, with the category that it stands for.
+-- Grain: one row per own scheme and spelling in its manual, cells or decisions, with the category it stands for.
 -- A category is spelled as in the manual, or else as most rows of the first sheet to have it spelled it.
 -- Its name in the manual stands for it too, unless another category has the same name.
 with entries as (
@@ -19,6 +19,14 @@ typed as (
         is_ingested,
         unnest(names) as spelling
     from stored_label_cells
+    union all
+    select
+        stored_decisions.scheme,
+        stored_decisions.import_id,
+        true as is_ingested,
+        unnest(stored_decisions.categories) as spelling
+    from stored_decisions
+    anti join office_schemes on stored_decisions.scheme = office_schemes.scheme
 ),
 
 mentions as (

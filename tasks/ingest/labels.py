@@ -13,7 +13,7 @@ _NONE_OF_THESE = re.compile(
     r"|NONEOFTHESE|NOTAPPLICABLE|OUTOFSCOPE)\)?"
 )
 # Nothing separates inside brackets. Nor do ・ and /, which are part of many a name: 入出力・通信, A/D変換.
-_NAME = re.compile(r"(?:[(（][^()（）\n]{0,200}[)）]|[^,，、､;；\n])+")
+NAME_IN_A_CELL = re.compile(r"(?:[(（][^()（）\n]{0,200}[)）]|[^,，、､;；\n])+")
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060]")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
 
@@ -41,7 +41,7 @@ def plain_name(text: str) -> str:
 
 def category_names(cell: str) -> list[str]:
     """In the cell's order, since the manual may know two neighbours as one name."""
-    names = [name for part in _NAME.findall(tidy(cell)) if not is_blank(name := category_name(part))]
+    names = [name for part in NAME_IN_A_CELL.findall(tidy(cell)) if not is_blank(name := category_name(part))]
     if NONE_OF_THESE in names and len(set(names)) > 1:
         raise UnreadableError(f"{cell[:40]!r} is ambiguous: it has both {NONE_OF_THESE} and a category")
     return names

@@ -16,7 +16,7 @@ from .numbers import application_id, is_counter, is_placeholder, named_applicati
 Row = dict[str, object]
 
 _JAPANESE = re.compile("[ぁ-ヶ一-鿿ｦ-ﾟ]")
-_CODE_READERS = {"fi": codes.fi_codes, "ipc": codes.ipc_codes, "themes": codes.theme_codes, "fterms": codes.fterm_codes}
+CODE_READERS = {"fi": codes.fi_codes, "ipc": codes.ipc_codes, "themes": codes.theme_codes, "fterms": codes.fterm_codes}
 
 
 class Reject(NamedTuple):
@@ -80,7 +80,7 @@ class Recorder:
             except UnreadableError as error:
                 yield Reject(found.place, f"{name}: {error}. The document was kept without it")
         partial_lists = found.partial_lists
-        for name, read in _CODE_READERS.items():
+        for name, read in CODE_READERS.items():
             if (cell := getattr(found, name)) and (cell := prose.tidy(cell)):
                 if (shown := codes.cut_short(cell)) is not None:
                     cell, partial_lists = shown, (*partial_lists, name)

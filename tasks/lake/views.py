@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 Database = duckdb.DuckDBPyConnection
 
 # Each may read those before it.
-LABEL_MODELS = ("own_labels", "code_labels", "theme_labels", "labels")
+LABEL_MODELS = ("own_labels", "code_labels", "theme_labels", "imported_labels")
 MODELS = ("documents", "schemes", "spellings", "latest_entries", "successions", "manuals", "theme_ranges")
-MODELS += ("label_cells", "standing_cells", *LABEL_MODELS, "categories")
+MODELS += ("label_cells", "standing_cells", *LABEL_MODELS)
 MODELS += ("keywords", "terms", "knowledge", "predictions", "rejects")
 MODELS += ("publications", "speakers", "bare_numbers", "application_numbers", "filters", "judged_rows", "judgements")
+MODELS += ("decided_rows", "decisions", "standing_decisions", "conflicts", "labels", "categories")
 AS_STORED = ("accuracy", "filter_results", "filter_steps", "imports", "misses", "runs", "updates", "versions")
 
 # Unlike memory_limit, this limit fails no query that cannot spill. The threads hand freed memory back at once.
@@ -44,6 +45,8 @@ def view_statements(snapshot: Snapshot) -> str:
     views["office_schemes"] = _office_schemes()
     views |= {table: f"select * from stored_{table}" for table in AS_STORED}
     views |= {name: model(f"views/{name}").rstrip() for name in MODELS}
+    if not snapshot.paths("decisions"):  # merely to plan the corrections would slow every query of the labels
+        views["labels"] = "select * from imported_labels"
     macros = {
         "fi_order(code)": model("views/fi_order"),
         "category_key(name)": model("views/category_key"),

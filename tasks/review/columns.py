@@ -10,6 +10,7 @@ proposed           The categories that `accept` stands for: those assigned, or e
 note               The reviewer's.
 reviewer, decided  Who, and when (ISO 8601 with a zone). Without them, the file's last author and the time of saving.
 run_id             The result that the row answers.
+file, introduced   An export's: where the decision came from, and its categories as `new`, for a lake that lacks them.
 
 Only the subject, `doc_id` and `decision` are needed. Any language's headings and words are read.
 """
@@ -30,6 +31,8 @@ Field = Literal[
     "reviewer",
     "decided",
     "run_id",
+    "file",
+    "introduced",
 ]
 Word = Literal["accept", "none", "withdraw", "new", "relevant", "noise"]
 

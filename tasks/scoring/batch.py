@@ -94,7 +94,7 @@ class Batch:
         db, version, proposer = self._db, self._version, self._proposer
         steps = {"documents": _WHOLE_BATCH, "standing_cells": _BATCH_CELLS}
         steps |= {name: model(f"views/{name}") for name in (*LABEL_MODELS, "publications")}
-        steps["applications"] = model("applications")
+        steps |= {"labels": "from imported_labels", "applications": model("applications")}
         parameters = {"scheme": version.scheme, "version": version.version}
         labelled = fetch(db, over(model("batch_applications"), **steps), **parameters)
         unseen = marked = labelled.filter(~pl.col("is_seen")).join(self._documents, on="doc_id")

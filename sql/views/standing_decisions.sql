@@ -1,0 +1,23 @@
+-- Grain: one row per scheme or filter and decided application, with what its decisions amount to.
+-- Categories, a judgement and a withdrawal each replace all that came before. A mere rejection adds to it.
+-- categories is null where only rejections stand, or nothing. The note and the origin are the last decision's.
+with since_the_last_whole as (
+    select * from decisions
+    qualify
+        turn >= max(if(categories is null and relevant is null and not is_withdrawn, 0, turn))
+            over (partition by scheme, filter, application)
+),
+
+gathered as (
+    select
+        * replace (
+            any_value(categories) over application_decisions as categories,
+            list_sort(list_distinct(flatten(list(rejected) over application_decisions))) as rejected
+        )
+    from since_the_last_whole
+    window application_decisions as (partition by scheme, filter, application)
+    qualify turn = max(turn) over application_decisions
+)
+
+select * replace (list_filter(categories, lambda category: not list_contains(rejected, category)) as categories)
+from gathered

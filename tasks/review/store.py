@@ -1,0 +1,66 @@
+"""Adding decisions to the lake. They are only ever added, and the views work out which of them stand."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from ...sql import model, over
+from ..digests import file_digest
+from ..ingest.imports import Import
+from ..ingest.record import Row
+from ..ingest.sources import printable
+from ..lake.run import Run
+from ..lake.staging import frame
+from ..lake.views import Database, count, fetch, stored
+from .reading import Hints, ReviewedFile, read_decisions
+
+PURPOSE = "review"
+
+
+def record_decisions(run: Run, files: Sequence[ReviewedFile]) -> list[Import]:
+    """An import for each file, which is marked as a repeat, and not stored, if the file brings nothing."""
+    imports, decisions, rejects = [], [], []
+    with run.connect() as db:
+        [(import_id,)] = db.execute("select coalesce(max(import_id), 0) from imports").fetchall()
+        for file in files:
+            rows, sha256 = _rows_to_store(db, file), file_digest(file.path)
+            was_read = count(
+                db, "imports where purpose = $purpose and sha256 = $sha256", purpose=PURPOSE, sha256=sha256
+            )
+            is_repeat = not rows and bool(was_read or not file.rejects)
+            import_id += not is_repeat
+            read = Import(import_id, file.path, printable(file.path), sha256, is_repeat, None, len(rows), file.rejects)
+            imports.append(read)
+            if not is_repeat:
+                decisions += [row | {"import_id": import_id, "ordinal": n} for n, row in enumerate(rows)]
+                rejects += [reject._asdict() | {"import_id": import_id} for reject in file.rejects]
+    run.write("imports", frame("imports", [_import_row(run, read) for read in imports if not read.is_repeat]))
+    run.write("decisions", frame("decisions", decisions))
+    run.write("rejects", frame("rejects", rejects))
+    return imports
+
+
+def holds_new_decisions(db: Database, path: Path) -> bool:
+    """Whether anything that a person put into the file would be lost with it, be it only a note on an undecided row."""
+    [file] = read_decisions(db, [path], Hints())
+    is_noted = file.undecided or any("note" in entry.cells for entry in file.blank)
+    return bool(is_noted or (file.has_answers and file.rejects) or _rows_to_store(db, file))
+
+
+def _rows_to_store(db: Database, file: ReviewedFile) -> list[Row]:
+    """Beside the new ones, all that state no time: a version of the file that comes later may be older than this."""
+    if not file.rows:
+        return []
+    meanings = pl.Series([row["meaning"] for row in file.rows], dtype=pl.Boolean)
+    offered = frame("decisions", file.rows).with_columns(ordinal=pl.int_range(pl.len()), meaning=meanings)
+    query = model("review/news")
+    if offered["decided"].is_null().all():  # then the view is not worked out
+        query = over(query, decisions=stored("decisions", []))
+    news = set(fetch(db.register("offered", offered), query, path=printable(file.path))["ordinal"])
+    return [row for ordinal, row in enumerate(file.rows) if ordinal in news or not row["decided"]] if news else []
+
+
+def _import_row(run: Run, read: Import) -> Row:
+    origin: Row = {"import_id": read.import_id, "run_id": run.id, "purpose": PURPOSE, "label_columns": []}
+    return origin | {"path": read.name, "sha256": read.sha256, "records": read.records, "rejects": len(read.rejects)}

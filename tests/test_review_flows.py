@@ -1,0 +1,63 @@
+"""Decisions on real results are learned."""
+
+import shutil
+
+import pytest
+from samples import INVENTED, TRAINING, ask, read_results, row, write_table
+
+JUDGED = "select right(doc_id, 3), relevant from judgements where doc_id > 'JP2020000090' order by 1"
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+def test_a_result_with_a_column_added_is_learned_at_the_next_rebuild(invented, bunrui, method):
+    strange = {"発明の名称": "納豆の発酵", "要約": "大豆に納豆菌を散布し、発酵室で熟成させる。"}
+    write_table("new.csv", [strange, INVENTED[500]])
+    bunrui("classify", "new.csv", "--out", "result.csv")
+    rows = read_results("result.csv")
+    accepted = rows[-2]
+    write_table(
+        "result.csv",
+        [cells | {"判定": "new:9Z999" if cells is rows[0] else "○" * (cells is accepted)} for cells in rows],
+    )
+    assert "Read 2 decisions from 1 file: 2 new." in bunrui("review", "result.csv").out
+    assert ask(
+        invented, "select distinct scheme, run_id in (from (select run_id from predictions)) from decisions"
+    ) == [("theme", True)]
+    labels = ask(
+        invented, "select scheme, category, origin from labels join documents using (doc_id) where not is_ingested"
+    )
+    assert sorted(labels) == [("theme", accepted["category"], "corrected"), ("theme", "9Z999", "corrected")]
+
+    bunrui("rebuild", "--method", method)
+    assert ask(invented, "select examples, version in (from (select version from updates)) from versions")[-1] == (
+        402,
+        method == "best",
+    )
+    assert "1  9Z999" in bunrui("suggest", strange["要約"]).out
+
+
+def test_a_filter_learns_its_decisions_and_exports_them(trained, bunrui, tmp_path):
+    write_table("judged.csv", [cells | {"判定": int("H01M" in cells["FI"])} for cells in TRAINING[:8]])
+    write_table("hits.csv", [TRAINING[0], row(91, "H01M4/02"), row(92, "B60T8/17"), row(93, "G06F16/33")])
+    bunrui("ingest", "hits.csv")
+    other = shutil.copytree(trained, tmp_path / "other")
+    bunrui("filter", "train", "電池", "judged.csv")
+    bunrui("filter", "apply", "電池", "hits.csv", "--out", "list.csv")
+
+    def decide(**words):
+        rows = read_results("list.csv")
+        typed = [words.get(f"n{cells['doc_id'][-3:-1]}", cells["judgement"]) for cells in rows]
+        write_table("list.csv", [cells | {"judgement": word} for cells, word in zip(rows, typed, strict=True)])
+        return bunrui("review", "list.csv", "--out", "all.xlsx").out
+
+    report = decide(n91="○", n92="ノイズ", n93="たぶん")
+    assert "電池: 1 relevant, 1 noise." in report  # and not the judgement that the list came with
+    assert "has learned anew, and has 5 relevant, 5 noise and 1 unjudged" in report
+    assert "'たぶん' is not a judgement" in report
+    assert ask(trained, JUDGED) == [("91A", True), ("92A", False)]
+    decide(n91="取消", n92="必要", n93="")
+    assert ask(trained, JUDGED) == [("92A", True)]
+
+    bunrui("review", "all.xlsx", "--lake", other)
+    state = "select filter, application, relevant from judgements order by all"
+    assert ask(other, state) == ask(trained, state)
