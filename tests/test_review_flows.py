@@ -29,7 +29,9 @@ def test_a_result_with_a_column_added_is_learned_at_the_next_rebuild(invented, b
     assert sorted(labels) == [("theme", accepted["category"], "corrected"), ("theme", "9Z999", "corrected")]
 
     bunrui("rebuild", "--method", method)
-    assert ask(invented, "select examples, version in (from (select version from updates)) from versions")[-1] == (
+    assert ask(
+        invented, "select examples, version in (from (select version from updates)) from versions order by version"
+    )[-1] == (
         402,
         method == "best",
     )
