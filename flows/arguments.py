@@ -167,7 +167,9 @@ def _add_columns(parser: ArgumentParser) -> None:
 
 
 def _add_out(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, metavar="FILE", help=".csv, .xlsx or .parquet (default: standard output)")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help=".csv, .xlsx, .html or .parquet (default: standard output)"
+    )
     _add_language(parser)
 
 

@@ -40,6 +40,7 @@ def test_the_demo_runs_in_its_own_lake_with_a_clean_terminal(tmp_path):
     lake = tmp_path / "demo_lake"
     assert (done.returncode, done.stderr) == (0, f"Creating a lake at {lake}\n")
     assert "invented" in done.stdout
+    assert f"open {next(lake.rglob('review.html'))}" in done.stdout
     query = "select ranker, value from accuracy where sample = 'batch' and level = 'detailed' and metric = 'map'"
     figures = dict(ask(lake, query))
     assert 2 * figures["baseline"] < figures["best"] < 0.95

@@ -20,9 +20,9 @@ class DemoFiles(NamedTuple):
     manual: Path
     gazettes: Path
     batch: Path
-    results: Path
     judgements: Path
     reading: Path
+    page: Path
 
 
 def prepare_demo(lake: Path | None) -> DemoFiles:
@@ -33,7 +33,8 @@ def prepare_demo(lake: Path | None) -> DemoFiles:
             f"{root} is a lake in use, and the demo would put invented gazettes in it. Name a new folder."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    files = DemoFiles(root, *(folder / f"{name}.csv" for name in DemoFiles._fields[1:]))
+    tables = (folder / f"{name}.csv" for name in DemoFiles._fields[1:-1])
+    files = DemoFiles(root, *tables, page=folder / "review.html")
 
     inventor = Inventor(seed=1998)
     gazettes = [inventor.gazette(serial) for serial in range(1, GAZETTES + BATCH + 1)]

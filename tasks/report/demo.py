@@ -1,8 +1,8 @@
 """The demo's tour of the pipeline."""
 
 from itertools import chain
-from pathlib import Path
 
+from ..demo.files import DemoFiles
 from .batch import Classification
 from .filters import Training
 from .imports import Imported
@@ -15,7 +15,12 @@ _DOCUMENTS_SHOWN = 2
 
 
 def demo_report(
-    lake: Path, ingested: Imported, built: Evaluation, classified: Classification, trained: Training, filtered: Listing
+    files: DemoFiles,
+    ingested: Imported,
+    built: Evaluation,
+    classified: Classification,
+    trained: Training,
+    filtered: Listing,
 ) -> Report:
     caution = "Every gazette and theme here is invented, so the figures say nothing about accuracy on real patents."
     report = Report("bunrui demo", [caution])
@@ -33,6 +38,7 @@ def demo_report(
         *chain.from_iterable(
             [shown.title, *shown.blocks] for shown in proposals_by_document(classified.results)[:_DOCUMENTS_SHOWN]
         ),
-        f'Try next: bunrui suggest "冷媒の流量を調整する膨張弁を備えた空気調和機" --lake "{lake}"',
+        f"Check these proposals in your browser: open {files.page}",
+        f'Try next: bunrui suggest "冷媒の流量を調整する膨張弁を備えた空気調和機" --lake "{files.lake}"',
     ]
     return report

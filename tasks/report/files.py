@@ -45,10 +45,17 @@ def _write_parquet(result: Result, path: Path) -> None:
     result.rows.write_parquet(path)
 
 
+def _write_html(result: Result, path: Path) -> None:
+    from ..page.review import write_page
+
+    write_page(result, path)
+
+
 FORMATS: dict[str, Callable[[Result, Path], None]] = {
     ".csv": lambda result, path: write_csv(result.rows, path),
     ".xlsx": _write_xlsx,
     ".parquet": _write_parquet,
+    ".html": _write_html,
 }
 
 

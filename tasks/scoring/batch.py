@@ -31,7 +31,7 @@ _PICKED = """
     select * replace (true as is_ingested) from documents
     where doc_id in (select picked from picks) and doc_id not in (select doc_id from batch_records)
 """
-_WHOLE_BATCH = "from batch union all by name from picked_documents"
+WHOLE_BATCH = "from batch union all by name from picked_documents"
 _LACKING = "select source_id from picks where picked is null group by all order by min((import_id, ordinal))"
 
 _BATCH_CELLS = "from stored_label_cells semi join batch_imports using (import_id)"
@@ -64,7 +64,7 @@ class Batch:
                 "Give them different numbers, or classify the files one at a time."
             )
         _pick_documents(db)
-        documents = fetch(db, f"select {', '.join(DOCUMENT_COLUMNS)} from ({_WHOLE_BATCH})")
+        documents = fetch(db, f"select {', '.join(DOCUMENT_COLUMNS)} from ({WHOLE_BATCH})")
         if documents.is_empty():
             raise BatchError(
                 "The batch has numbers but no text, and the lake has none of their documents: "
@@ -92,7 +92,7 @@ class Batch:
     def measure(self) -> BatchScore:
         """The batch's own labels are read here alone, and only to compare with."""
         db, version, proposer = self._db, self._version, self._proposer
-        steps = {"documents": _WHOLE_BATCH, "standing_cells": _BATCH_CELLS}
+        steps = {"documents": WHOLE_BATCH, "standing_cells": _BATCH_CELLS}
         steps |= {name: model(f"views/{name}") for name in (*LABEL_MODELS, "publications")}
         steps |= {"labels": "from imported_labels", "applications": model("applications")}
         parameters = {"scheme": version.scheme, "version": version.version}

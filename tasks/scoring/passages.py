@@ -16,7 +16,7 @@ _ENGLISH_WRAP = re.compile(r"\n(?<=[!-~]\n)(?=[!-~])")
 # A sentence, or of a long one 50 characters and the rest of their clause.
 _PASSAGE = re.compile("[^。、，,\\s][^。]{0,49}[^。、，,]{0,150}")
 _OUTSIDE_PLAIN_JAPANESE = re.compile("[^ぁ-ゖァ-ー一-鿿、。]+")
-_ENDINGS = "".join(map(chr, range(ord("ぁ"), ord("ゟ")))) + "ー"
+ENDINGS = "".join(map(chr, range(ord("ぁ"), ord("ゟ")))) + "ー"
 
 
 def find_passages(texts: pl.DataFrame, keywords: pl.DataFrame) -> pl.Series:
@@ -60,7 +60,7 @@ class _Passages:
 @lru_cache(maxsize=1 << 16)
 def stem_of(keyword: str) -> str:
     """A keyword is in its dictionary form, so 備える has to find 備え, and センサー センサ."""
-    return (keyword.rstrip(_ENDINGS) or keyword).lower()
+    return (keyword.rstrip(ENDINGS) or keyword).lower()
 
 
 @lru_cache(maxsize=1 << 14)
