@@ -18,6 +18,9 @@ deployments:
   - name: rebuild
     entrypoint: bunrui.flows.rebuild.rebuild
     work_pool: *work_pool
+  - name: rollback
+    entrypoint: bunrui.flows.rollback.rollback
+    work_pool: *work_pool
   - name: evaluate
     entrypoint: bunrui.flows.evaluate.evaluate
     work_pool: *work_pool

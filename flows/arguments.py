@@ -58,6 +58,9 @@ def _parser() -> ArgumentParser:
     for effort, summary in _EFFORTS.items():
         efforts.add_argument(f"--{effort}", dest="effort", action="store_const", const=effort, help=summary)
     rebuild.set_defaults(effort="usual")
+    rebuild.add_argument("--force", action="store_true", help="override the gate, and learn the imports that it holds")
+    rollback = command("rollback", "make the knowledge before live again")
+    rollback.add_argument("--scheme", help=f"{_SCHEME_NAMES} (default: the one in use)")
     _add_learning(command("evaluate", "measure accuracy on the newest labelled documents"), "the one in use")
     experiment = command("experiment", "run one of the papers' experiments on the lake")
     experiment.add_argument("name", choices=("sources", "tuning", "stability", "routing", "few-shot"), type=str.lower)

@@ -1,28 +1,53 @@
-"""The steps from labelled documents to knowledge, which `rebuild` and `evaluate` share."""
+"""The steps from labelled documents to knowledge, for `rebuild` and `evaluate`."""
 
 from ..tasks.knowledge.build import Build, corpus_for
+from ..tasks.knowledge.comparison import compare
+from ..tasks.knowledge.corpus import Corpus
 from ..tasks.knowledge.diagnosis import diagnose
 from ..tasks.knowledge.plan import Plan
-from ..tasks.knowledge.update import Update, plan_update
+from ..tasks.knowledge.update import FreshStart, plan_update
+from ..tasks.knowledge.verdict import Verdict
+from ..tasks.knowledge.versions import connect_for
 from ..tasks.knowledge.workshop import Workshop
 from ..tasks.lake.run import Run
-from ..tasks.report.knowledge import Evaluation, record_evaluation, record_update
+from ..tasks.report.knowledge import Evaluation, record_build, record_evaluation, record_standstill, record_update
 from .runtime import in_parallel, stage, step
 
 
-def build(run: Run, plan: Plan, *, publish: bool) -> Evaluation:
-    workshop = Workshop(run, in_parallel)
+def evaluate_scheme(run: Run, plan: Plan) -> Evaluation:
     with run.connect() as db:
         corpus = step(f"Finding the examples of {plan.scheme}", corpus_for, db, run.snapshot, plan)
-        course = step("Finding what has changed", plan_update, run, corpus, plan) if publish else None
-        if isinstance(course, Update):
-            version = stage("Learning what has changed", course.publish, corpus, plan, workshop)
-            return record_update(run, corpus, course, version)
+        build = stage("Reading the examples", Build, corpus, plan, Workshop(run, in_parallel))
+        settings = step("Choosing settings", build.choose_settings)
+        assessment = step("Evaluating", build.evaluate, plan.fixed_settings)
+        diagnosis = step("Studying the misses", diagnose, build, assessment)
+        return record_evaluation(run, build, settings, assessment, diagnosis)
 
-        started = stage("Reading the examples", Build, corpus, plan, workshop)
-        settings = step("Choosing settings", started.choose_settings)
-        evaluates = started.can_evaluate() or not publish
-        assessment = step("Evaluating", started.evaluate, plan.fixed_settings) if evaluates else None
-        diagnosis = step("Studying the misses", diagnose, started, assessment) if assessment and not publish else None
-        version = step("Learning from every example", started.publish, settings) if publish else None
-        return record_evaluation(run, started, settings, assessment, diagnosis, version, course)
+
+def rebuild_scheme(run: Run, plan: Plan, verdict: Verdict) -> Evaluation:
+    """`verdict` is the gate's on the new imports."""
+    with connect_for(run.snapshot, plan.scheme, run.staging.folder) as db:
+        if plan.is_paused:
+            return record_standstill(run, db, plan.scheme, verdict)
+        corpus = step(f"Finding the examples of {plan.scheme}", corpus_for, db, run.snapshot, plan)
+        course = step("Finding what has changed", plan_update, run, corpus, plan)
+        if isinstance(course, FreshStart):
+            return _build_afresh(run, corpus, plan, course, verdict)
+        if course.is_all_held(db, plan):
+            return record_standstill(run, db, plan.scheme, verdict)
+        version = stage("Learning what has changed", course.publish, corpus, plan, Workshop(run, in_parallel))
+        return record_update(run, corpus, course, version, verdict)
+
+
+def _build_afresh(run: Run, corpus: Corpus, plan: Plan, start: FreshStart, verdict: Verdict) -> Evaluation:
+    build = stage("Reading the examples", Build, corpus, plan, Workshop(run, in_parallel))
+    settings = step("Choosing settings", build.choose_settings)
+    assessment = step("Evaluating", build.evaluate, plan.fixed_settings) if build.can_evaluate() else None
+    if assessment and start.rival:
+        tested = assessment.rankings[plan.method]
+        comparison = step("Comparing with the live version", compare, corpus, run.snapshot, start.rival, tested)
+        verdict = verdict._replace(comparison=comparison)
+        if comparison and comparison.is_worse and start.may_be_refused:
+            return record_standstill(run, corpus.db, plan.scheme, verdict._replace(is_refused=True))
+    version = step("Learning from every example", build.publish, settings)
+    return record_build(run, build, assessment, version, start, verdict)

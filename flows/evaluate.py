@@ -5,7 +5,7 @@ from ..tasks.knowledge.versions import Settings
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.knowledge import Evaluation
-from .building import build
+from .building import evaluate_scheme
 from .runtime import flow
 from .stages import analyse
 
@@ -18,6 +18,6 @@ def evaluate(
     with open_run(lake_root(lake), "evaluate") as run:
         plan = plan_evaluation(run, scheme, method, settings or {})
         analyse(run)
-        evaluation = build(run, plan, publish=False)
+        evaluation = evaluate_scheme(run, plan)
         run.commit()
     return evaluation

@@ -1,12 +1,13 @@
 from pathlib import Path
 
 from ..tasks.knowledge.plan import Effort, plan_builds
+from ..tasks.knowledge.screening import screen
 from ..tasks.knowledge.versions import Settings
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.knowledge import Evaluation
-from .building import build
-from .runtime import flow
+from .building import rebuild_scheme
+from .runtime import flow, step
 from .stages import analyse
 
 
@@ -17,11 +18,14 @@ def rebuild(
     settings: Settings | None = None,
     lake: Path | None = None,
     effort: Effort = "usual",
+    force: bool = False,
 ) -> list[Evaluation]:
-    """Build, evaluate and publish knowledge. With no scheme, for all that are in use."""
+    """Build, evaluate and publish knowledge. With no scheme, for all that are in use. `force` overrides the gate."""
     with open_run(lake_root(lake), "rebuild") as run:
-        plans = plan_builds(run, scheme, method, settings or {}, effort)
+        plans = plan_builds(run, scheme, method, settings or {}, effort, force)
         analyse(run)
-        evaluations = [build(run, plan, publish=True) for plan in plans]
+        # All are screened first, since what one of the office's schemes holds is held for the others too.
+        screened = [(plan, step(f"Checking the new labels of {plan.scheme}", screen, run, plan)) for plan in plans]
+        evaluations = [rebuild_scheme(run, plan, verdict) for plan, verdict in screened]
         run.commit()
     return evaluations

@@ -44,7 +44,7 @@ def test_the_filters_example_words_and_columns():
 
 def test_each_view_lists_its_columns(trained):
     rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| (`.*) \|$", page("lake"), re.MULTILINE)
-    assert len(rows) == 24
+    assert len(rows) == 27
     for view, cell in rows:
         listed = ", ".join(re.findall("`(.*?)`", cell)).split(", ")
         assert listed == [name for name, *_ in ask(trained, f"describe {view}")]

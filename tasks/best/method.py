@@ -10,8 +10,8 @@ BEST = Method(
     parse_setting,
     BlendLearner,
     published_ranker,
+    update,
     VARIANTS,
     gives_probabilities=True,
     settings_of_use=BLEND_PARTS,
-    update=update,
 )

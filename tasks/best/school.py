@@ -23,7 +23,7 @@ from .sums import Sums
 class School:
     def __init__(self, corpus: Corpus, terms: pl.Series, clock: Clock) -> None:
         self._db = db = corpus.db
-        self._terms, self._roll = terms, corpus.roll
+        self._terms = terms
         self.term_ids = len(terms) + 1  # with the one that stands for unknown terms
         self._tree = tree = fetch(db, model("best/tree"), branch_pattern=BRANCH_PATTERN)
         groupings = tree["branch_id"].to_numpy(), tree["upper_id"].to_numpy()
@@ -65,7 +65,4 @@ class School:
     def learned(self, final: Model, sums: Sums) -> Learned:
         knowledge = (("knowledge", rows) for rows in knowledge_rows(self._db, final.experts, self._terms))
         vocabulary = "vocabulary", self._terms.to_frame("keyword").with_row_index("keyword_id")
-        return Learned(
-            chain([vocabulary, ("examples", self._roll)], knowledge),
-            as_arrays(*final, self.lessons.clock, sums.totals()),
-        )
+        return Learned(chain([vocabulary], knowledge), as_arrays(*final, self.lessons.clock, sums.totals()))

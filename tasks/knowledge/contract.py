@@ -39,8 +39,8 @@ class Method(NamedTuple):
     parse_setting: Callable[[str, str], Setting]
     learner: Callable[[Corpus, Settings, Workshop], Learner]  # given the settings that the user has fixed
     ranker: Callable[[Database, Version, Sample, Sequence[TermSource]], Ranker]
+    # Learns with a version's settings. It may go on from that version's sums, unless the last argument is true.
+    update: Callable[[Corpus, Changes, Workshop, bool], Learned]
     variants: dict[str, Settings]  # that `experiment tuning` compares
     gives_probabilities: bool
     settings_of_use: tuple[str, ...] = ()  # that change how what was learned is used, but not the learning
-    # Learns with a version's settings: from its sums, or if the last argument is true from all the examples.
-    update: Callable[[Corpus, Changes, Workshop, bool], Learned] | None = None

@@ -9,7 +9,7 @@ from ..lake.views import Database, count
 from ..methods import DEFAULT_METHOD, method_named
 from ..schemes import SCHEMES
 from .corpus import Scope
-from .versions import FREE, Settings, Version, live_versions, only_scheme
+from .versions import FREE, Settings, Version, live_versions, only_scheme, paused_versions
 
 # full chooses the settings anew, recount keeps them and sums every example again, and usual goes by what has changed.
 Effort = Literal["usual", "full", "recount"]
@@ -21,19 +21,28 @@ class Plan(NamedTuple):
     fixed_settings: Settings
     scope: Scope = Scope()
     effort: Effort = "usual"
+    is_forced: bool = False  # past the gate
+    is_paused: bool = False  # by a rollback
 
     def within(self, **changes: float) -> "Plan":
         return self._replace(scope=self.scope._replace(**changes))
 
 
 def plan_builds(
-    run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object], effort: Effort = "usual"
+    run: Run,
+    scheme: str | None,
+    method: str | None,
+    settings: Mapping[str, object],
+    effort: Effort = "usual",
+    force: bool = False,
 ) -> list[Plan]:
     """A scheme keeps its method and its fixed settings until it is given others."""
     with run.connect() as db:
         live = live_versions(db, run.snapshot)
         schemes = [scheme_named(db, scheme)] if scheme else list(live) or _own_schemes(db) or [_first_scheme(db)]
-    return [_plan(name, live.get(name), method, settings)._replace(effort=effort) for name in schemes]
+        paused = {} if scheme or force else paused_versions(db, run.snapshot)
+    plans = (_plan(name, live.get(name), method, settings) for name in schemes)
+    return [plan._replace(effort=effort, is_forced=force, is_paused=plan.scheme in paused) for plan in plans]
 
 
 def plan_evaluation(run: Run, scheme: str | None, method: str | None, settings: Mapping[str, object]) -> Plan:

@@ -6,13 +6,15 @@ from operator import call
 
 from ..cores import CORES, ahead
 from ..lake.run import Run
-from ..lake.snapshot import Live
+from ..lake.snapshot import Live, Snapshot
 from ..lake.staging import frame
-from ..lake.views import count, fetch
+from ..lake.views import Database, count, fetch
 from .contract import Learned
 from .corpus import Corpus
 from .plan import Plan
-from .versions import Settings, Version
+from .versions import Settings, Version, is_intact, live_versions
+
+EARLIER_KEPT = 3  # versions of each scheme, besides the live one
 
 _LATEST = "select (select coalesce(max(version), 0) from versions), (select max(import_id) from imports)"
 _LEARNED = """
@@ -36,11 +38,13 @@ def publish(run: Run, corpus: Corpus, plan: Plan, settings: Settings, learned: L
         fixed_settings=plan.fixed_settings,
     )
     run.write("versions", frame("versions", [version.row() | {"run_id": run.id, "last_import_id": last_import_id}]))
+    _keep_for_rollback(corpus.db, run.snapshot, plan.scheme)
     run.snapshot.live[plan.scheme] = live = Live(version.version)
 
     baseline = corpus.baseline(learned_to="test")
     catalogue = corpus.catalogue().join(baseline, on=["level", "category_id"], how="left", maintain_order="left")
-    tables = chain([("catalogue", catalogue), ("learned", fetch(corpus.db, _LEARNED))], learned.tables)
+    inputs = {"catalogue": catalogue, "learned": fetch(corpus.db, _LEARNED), "examples": corpus.roll}
+    tables = chain(inputs.items(), learned.tables)
     arrays = (partial(run.staging.write_array, *named) for named in learned.arrays.items())
     rows = (
         partial(run.staging.write, table, rows.with_columns(version=version.version))
@@ -49,3 +53,8 @@ def publish(run: Run, corpus: Corpus, plan: Plan, settings: Settings, learned: L
     )
     run.add(ahead(call, chain(arrays, rows), most=CORES + 1), to=live)
     return version
+
+
+def _keep_for_rollback(db: Database, snapshot: Snapshot, scheme: str) -> None:
+    if scheme in snapshot.live and is_intact(db, live_versions(db, snapshot)[scheme]):
+        snapshot.earlier[scheme] = [*snapshot.earlier.get(scheme, []), snapshot.live[scheme]][-EARLIER_KEPT:]

@@ -1,88 +1,81 @@
-"""An ordinary night: the live version's settings stay, and only the examples that have changed are read."""
+"""An ordinary night: the live version's settings stay, and the examples that have changed are learned."""
 
 from typing import NamedTuple
 
-import duckdb
-import polars as pl
-
-from ..errors import BunruiError
 from ..lake.run import Run
 from ..lake.staging import frame
-from ..lake.views import Database, count, fetch
+from ..lake.views import Database, count
 from ..methods import method_named
 from .changes import Changes, find_changes
 from .corpus import Corpus
+from .holds import holds_of
+from .incumbent import Origin
 from .plan import Plan
 from .publication import publish
-from .versions import Version, has_newer_manual, live_versions
+from .versions import DAMAGE, Version, has_newer_manual, is_intact, last_import_of, live_versions, retired_since
 from .workshop import Workshop
 
 MOST_CHANGE = 0.1  # of the examples that the settings were chosen on
 
-_SETTINGS_ORIGIN = """
-    select origin.version, origin.examples, coalesce(updates.changed, 0)
-    from versions left join updates using (version)
-    join versions as origin on origin.version = coalesce(updates.settings_version, versions.version)
-    where versions.version = $version
-"""
-_HELD_OUT = """
-    select level, metric, n, value, documents, ranker from accuracy where version = $version and sample = 'held-out'
-"""
+_OTHER_TERMS = "the stop words, the dictionary or the keyword rules have changed"
 
 
 class Update(NamedTuple):
     changes: Changes
-    settings_version: int  # the last that chose its settings
-    changed: int  # examples, from that version to this night
-    limit: float  # for that number
+    origin: Origin
+    changed: int  # examples, up to this night, since settings were last chosen
+
+    @property
+    def room(self) -> float:
+        """For more changes, before the settings are chosen anew."""
+        return MOST_CHANGE * self.origin.examples - self.changed
+
+    def is_all_held(self, db: Database, plan: Plan) -> bool:
+        """Then another version would only repeat the live one."""
+        if self.changes.size or plan.effort != "usual":
+            return False
+        return (holds_of(db, plan.scheme)["import_id"] > last_import_of(db, self.changes.since)).any()
 
     def publish(self, corpus: Corpus, plan: Plan, workshop: Workshop) -> Version:
-        learn = method_named(plan.method).update
-        assert learn is not None
-        learned = learn(corpus, self.changes, workshop, plan.effort == "recount")
+        learned = method_named(plan.method).update(corpus, self.changes, workshop, plan.effort == "recount")
         version = publish(workshop.run, corpus, plan, self.changes.since.settings, learned)
-        row = {"version": version.version, "settings_version": self.settings_version, "changed": self.changed}
+        row = {"version": version.version, "settings_version": self.origin.version, "changed": self.changed}
         workshop.run.write("updates", frame("updates", [row]))
         return version
 
-    def accuracy(self, db: Database) -> pl.DataFrame | None:
-        """As it was measured when the settings were chosen."""
-        figures = fetch(db, _HELD_OUT, version=self.settings_version)
-        return None if figures.is_empty() else figures
-
 
 class FreshStart(NamedTuple):
-    reason: str | None  # why the live version's settings do not stay, if one could expect them to
-
-
-_OTHER_TERMS = FreshStart("the stop words, the dictionary or the keyword rules have changed")
+    reason: str | None = None  # why the live version's settings do not stay, if one could expect them to
+    rival: Version | None = None  # the live version, if the new settings are to be compared with it
+    may_be_refused: bool = False  # not if the user asked for them, or the live version can no longer classify
 
 
 def plan_update(run: Run, corpus: Corpus, plan: Plan) -> Update | FreshStart:
     db = corpus.db
-    live = live_versions(db, run.snapshot).get(plan.scheme)
-    if not live or plan.effort == "full" or not method_named(plan.method).update:
-        return FreshStart(None)
+    if not (live := live_versions(db, run.snapshot).get(plan.scheme)):
+        return FreshStart()
+    damaged = FreshStart(f"a file of version {live.version} is missing or damaged")
+    if not is_intact(db, live):
+        return damaged
+    rival = None if plan.is_forced else live
     if (live.method, live.fixed_settings) != (plan.method, plan.fixed_settings):
-        return FreshStart("the method or its parts have changed")
+        return FreshStart("the method or its parts have changed", rival)
     if live.analyser != run.snapshot.analyser:
-        return _OTHER_TERMS
+        return FreshStart(_OTHER_TERMS, rival)
     if has_newer_manual(db, live):
-        return FreshStart("its manual has changed")
+        return FreshStart("its manual has changed", rival, may_be_refused=not retired_since(db, live))
     try:
-        live.arrays()
-        count(db, "stored_vocabulary")
         changes = find_changes(corpus, live)
-    except (BunruiError, duckdb.IOException, duckdb.InvalidInputException):
-        return FreshStart(f"a file of version {live.version} is missing or damaged")
+    except DAMAGE:
+        return damaged
     # Stop words that came and went again have taken with them the terms of texts that were replaced meanwhile.
     if count(db.register("gone", changes.gone), "gone anti join stored_texts using (text_id)"):
-        return _OTHER_TERMS
+        return FreshStart(_OTHER_TERMS, rival, may_be_refused=True)
+    if not (origin := Origin.of(db, live)).examples:
+        return FreshStart()
 
-    [(origin, examples, changed_before)] = db.execute(_SETTINGS_ORIGIN, {"version": live.version}).fetchall()
-    update = Update(changes, origin, changed_before + changes.size, MOST_CHANGE * examples)
-    if update.changed < update.limit or (examples and plan.effort == "recount"):
+    update = Update(changes, origin, origin.changed + changes.size)
+    if plan.effort == "recount" or (plan.effort == "usual" and update.room > 0):
         return update
-    return FreshStart(
-        f"{update.changed:,} applications were added, changed or withdrawn since version {origin}" if examples else None
-    )
+    many = f"{update.changed:,} applications were added, changed or withdrawn since version {origin.version}"
+    return FreshStart(None if plan.effort == "full" else many, rival, may_be_refused=True)

@@ -2,8 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import duckdb
 
 from ..errors import BunruiError
 from ..keywords.configuration import Configuration
@@ -19,6 +23,7 @@ Setting = float | str | None
 Settings = dict[str, Setting]
 
 FREE = "auto"  # hands a fixed setting back to validation
+DAMAGE = (BunruiError, duckdb.IOException, duckdb.InvalidInputException)  # what reading a version's files may raise
 
 # A theme takes in the titles of the IPC groups that it covers.
 _NEWER_ENTRIES = """
@@ -74,7 +79,7 @@ def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:
         name = scheme_named(db, scheme) if scheme else only_scheme(list(live))
         if name not in live:
             raise BunruiError(f"{name} has no knowledge yet. Build it with `bunrui rebuild --scheme {name}`.")
-        if retired := _retired_since(db, live[name]):
+        if retired := retired_since(db, live[name]):
             raise BunruiError(f"The manual has retired {retired} since {name} was built. Run `bunrui rebuild`.")
     if live[name].analyser != Configuration.of(snapshot.root).fingerprint():
         raise BunruiError(
@@ -84,11 +89,40 @@ def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:
     return live[name]
 
 
+def connect_for(snapshot: Snapshot, scheme: str, scratch: Path) -> AbstractContextManager[Database]:
+    """The views have this scheme's knowledge alone, so that damage to another's stops nothing."""
+    return connect(
+        replace(snapshot, live={name: live for name, live in snapshot.live.items() if name == scheme}), scratch
+    )
+
+
+def is_intact(db: Database, live: Version) -> bool:
+    """Whether its files open. They are not read through."""
+    try:
+        live.arrays()
+        for table in ("catalogue", "learned", "examples", "vocabulary", "knowledge"):
+            count(db, f"stored_{table}")
+    except DAMAGE:
+        return False
+    return True
+
+
+def paused_versions(db: Database, snapshot: Snapshot) -> dict[str, int]:
+    """By scheme, the live versions that a rollback made so."""
+    restored = {version for (version,) in db.execute("select restored from rollbacks").fetchall()}
+    return {scheme: live.version for scheme, live in sorted(snapshot.live.items()) if live.version in restored}
+
+
+def last_import_of(db: Database, version: Version) -> int:
+    query = "select coalesce(last_import_id, 0) from versions where version = $version"
+    return db.execute(query, {"version": version.version}).fetchall()[0][0]
+
+
 def has_newer_manual(db: Database, version: Version) -> bool:
     return count(db, _NEWER_ENTRIES, version=version.version) > 0
 
 
-def _retired_since(db: Database, version: Version) -> str | None:
+def retired_since(db: Database, version: Version) -> str | None:
     """One of the version's categories that must no longer be proposed."""
     if not has_newer_manual(db, version):  # spares most runs the reading of the manual
         return None

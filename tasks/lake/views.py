@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
-from ...sql import literal, model
+from ...sql import literal, model, over
 from ..errors import BunruiError
 from ..schemes import NONE_OF_THESE, SCHEMES, Scheme
 from .snapshot import Snapshot
@@ -23,12 +23,13 @@ Database = duckdb.DuckDBPyConnection
 
 # Each may read those before it.
 LABEL_MODELS = ("own_labels", "code_labels", "theme_labels", "imported_labels")
-MODELS = ("documents", "schemes", "spellings", "latest_entries", "successions", "manuals", "theme_ranges")
-MODELS += ("label_cells", "standing_cells", *LABEL_MODELS)
+MODELS = ("held_imports", "documents", "schemes", "spellings", "latest_entries", "successions", "manuals")
+MODELS += ("theme_ranges", "label_cells", "standing_cells", *LABEL_MODELS)
 MODELS += ("keywords", "terms", "knowledge", "predictions", "rejects")
 MODELS += ("publications", "speakers", "bare_numbers", "application_numbers", "filters", "judged_rows", "judgements")
 MODELS += ("decided_rows", "decisions", "standing_decisions", "conflicts", "labels", "categories")
 AS_STORED = ("accuracy", "filter_results", "filter_steps", "imports", "misses", "runs", "updates", "versions")
+AS_STORED += ("refusals", "rollbacks")
 
 # Unlike memory_limit, this limit fails no query that cannot spill. The threads hand freed memory back at once.
 _SETTINGS = """
@@ -47,6 +48,8 @@ def view_statements(snapshot: Snapshot) -> str:
     views |= {name: model(f"views/{name}").rstrip() for name in MODELS}
     if not snapshot.paths("decisions"):  # merely to plan the corrections would slow every query of the labels
         views["labels"] = "select * from imported_labels"
+    if snapshot.paths("holds"):  # other lakes are spared the join
+        views["documents"] = over(views["documents"], stored_records=model("gate/trusted_records"))
     macros = {
         "fi_order(code)": model("views/fi_order"),
         "category_key(name)": model("views/category_key"),

@@ -8,6 +8,7 @@ import polars as pl
 
 from ...sql import model, over
 from ..errors import BunruiError
+from ..knowledge.changes import Changes
 from ..knowledge.contract import Learned
 from ..knowledge.corpus import Corpus, Part, parts_to
 from ..knowledge.versions import Settings
@@ -110,3 +111,8 @@ class KnowledgeLearner:
             return gazette_cap, manual_cap, c, how.t, staging, settings["keep"] if staging == "pruned" else None
 
         return effect
+
+
+def update(corpus: Corpus, changes: Changes, workshop: Workshop, recount: bool) -> Learned:
+    """The method keeps no sums, so it always counts every example."""
+    return KnowledgeLearner(corpus, changes.since.settings, workshop).learn_all()

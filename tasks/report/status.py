@@ -8,6 +8,7 @@ from ..keywords.configuration import Configuration
 from ..knowledge.versions import live_versions
 from ..lake.snapshot import FORMAT, current_snapshot, lake_root
 from ..lake.views import connect, count
+from .gate import status_blocks
 from .layout import Report, Table
 
 _HEADINGS = ("Scheme", "Version", "Method", "Built (UTC)", "Applications", "Categories", "Acc@1", "MAP", "Files since")
@@ -25,6 +26,7 @@ def status(lake: Path | None = None) -> Report:
         filters = Table(_FILTER_HEADINGS, db.execute(model("filter/status")).fetchall())
         analyser = Configuration.of(snapshot.root).fingerprint()
         stale = [scheme for scheme, live in live_versions(db, snapshot).items() if live.analyser != analyser]
+        gate = status_blocks(db, snapshot)
     return Report(
         f"Lake {snapshot.root} (format {FORMAT}, snapshot {snapshot.number})",
         [
@@ -36,6 +38,7 @@ def status(lake: Path | None = None) -> Report:
                 f"{scheme} needs a rebuild: the stop words, the dictionary or the rules have changed."
                 for scheme in stale
             ),
+            *gate,
             *([filters] if filters.rows else []),
         ],
     )

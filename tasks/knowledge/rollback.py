@@ -1,0 +1,50 @@
+"""Going back to the version before. Imports and decisions are no part of a version, so they stay."""
+
+from typing import NamedTuple
+
+from ..errors import BunruiError
+from ..keywords.configuration import Configuration
+from ..lake.run import Run
+from ..lake.schemes import scheme_named
+from ..lake.staging import frame
+from ..lake.views import Database
+from .publication import EARLIER_KEPT
+from .versions import Version, connect_for, is_intact, live_versions, only_scheme, retired_since
+
+
+class Rollback(NamedTuple):
+    abandoned: int
+    restored: Version
+    earlier: list[int]  # the versions that are still kept, oldest first
+
+
+def roll_back(run: Run, scheme: str | None) -> Rollback:
+    snapshot = run.snapshot
+    with run.connect() as db:
+        name = scheme_named(db, scheme) if scheme else only_scheme(sorted(snapshot.live))
+    if name not in snapshot.live:
+        raise BunruiError(f"{name} has no knowledge to roll back.")
+    abandoned = snapshot.live[name].version
+    if not (earlier := snapshot.earlier.get(name)):
+        raise BunruiError(
+            f"{name} has no version before {abandoned} to go back to. The last {EARLIER_KEPT} are kept, if it had any."
+        )
+    snapshot.live[name] = earlier.pop()
+    with connect_for(snapshot, name, run.staging.folder) as db:
+        restored = live_versions(db, snapshot)[name]
+        if obstacle := _obstacle(db, restored, Configuration.of(snapshot.root).fingerprint()):
+            raise BunruiError(f"{name} stays at version {abandoned}. Version {restored.version} {obstacle}.")
+    row = {"run_id": run.id, "scheme": name, "abandoned": abandoned, "restored": restored.version}
+    run.write("rollbacks", frame("rollbacks", [row]))
+    return Rollback(abandoned, restored, [kept.version for kept in earlier])
+
+
+def _obstacle(db: Database, version: Version, analyser: str) -> str | None:
+    """Why it could not classify."""
+    if version.analyser != analyser:
+        return "was built before the stop words, the dictionary or the keyword rules changed"
+    if not is_intact(db, version):
+        return "has a file that is missing or damaged"
+    if retired := retired_since(db, version):
+        return f"would propose {retired}, which the manual has retired since"
+    return None
