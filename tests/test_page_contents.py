@@ -17,6 +17,7 @@ def documents_of(proposals, abstract="", claims=()):
         for number, rank, _ in proposals
     ]
     rows = pl.DataFrame(rows).with_columns(assign=pl.Series([assign for *_, assign in proposals]))
+    rows = rows.with_columns(needs_review=~pl.col("assign").any().over("doc_id"))
     text = {"doc_id": "A", "abstract": abstract, "technical_field": "", "claims": [*claims]}
     batch = pl.DataFrame([text], schema_overrides={"claims": pl.List(pl.String)})
     db = duckdb.connect().register("batch", batch).register("picked_documents", batch.clear())

@@ -4,8 +4,9 @@ import polars as pl
 
 from ...sql import model, over
 from ..knowledge.versions import Version
-from ..lake.views import Database, fetch
+from ..lake.views import Database, count, fetch
 from ..scoring.batch import WHOLE_BATCH
+from ..scoring.proposals import IS_PROPOSED
 from ..scoring.ranking import RANKS_WITH_REASONS
 
 CLAIM_CHARACTERS = 10_000_000  # in one page, which a browser reads whole before it shows anything
@@ -20,14 +21,21 @@ _CATEGORIES = """
 def classified_documents(rows: pl.DataFrame, db: Database) -> pl.DataFrame:
     """A document that the input spells in two ways is decided once."""
     is_shown = (pl.col("rank").fill_null(0) <= RANKS_WITH_REASONS) | pl.col("assign")
-    is_proposed = pl.when(pl.col("assign").any()).then("assign").otherwise(pl.col("rank") == 1)
     once = rows.filter(pl.struct("doc_id", "rank").is_first_distinct(), is_shown)
     documents = once.group_by("doc_id", maintain_order=True).agg(
         pl.col("source_id", "place", "title", "note").first(),
-        proposed=pl.col("category").filter(is_proposed),
+        proposed=pl.col("category").filter(IS_PROPOSED),
         proposals=pl.struct("category", "score", "keywords", "similar").filter(pl.col("rank").is_not_null()),
     )
     return _with_texts(documents, fetch(db, f"select doc_id, abstract, technical_field, claims from ({WHOLE_BATCH})"))
+
+
+def with_earlier_decisions(documents: pl.DataFrame, version: Version, db: Database) -> pl.DataFrame:
+    if not count(db, "stored_decisions where scheme = $scheme", scheme=version.scheme):  # spares going through the lake
+        return documents
+    db.register("wanted", documents.select("doc_id"))
+    earlier = fetch(db, model("page/earlier_decisions"), scheme=version.scheme)
+    return documents.join(earlier, on="doc_id", how="left", maintain_order="left")
 
 
 def listed_documents(rows: pl.DataFrame, db: Database) -> pl.DataFrame:

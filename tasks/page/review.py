@@ -17,7 +17,7 @@ from ..report.result import Result
 from ..review.columns import SEPARATOR
 from ..schemes import NONE_OF_THESE, SCHEMES
 from ..scoring.passages import ENDINGS
-from .contents import categories_of, classified_documents, listed_documents, similar_documents
+from .contents import categories_of, classified_documents, listed_documents, similar_documents, with_earlier_decisions
 from .modules import joined_modules
 from .shell import FOLDER, render_page
 
@@ -34,7 +34,7 @@ def write_page(result: Result, path: Path) -> None:
     if isinstance(subject, Version):
         about = _about_scheme(subject)
         tables = {
-            "documents": classified_documents(rows, db),
+            "documents": with_earlier_decisions(classified_documents(rows, db), subject, db),
             "categories": categories_of(subject, db),
             "examples": similar_documents(rows, subject, db),
         }

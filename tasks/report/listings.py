@@ -45,8 +45,12 @@ def record_listing(
     report = Report(f"{topic.name}: {counted(len(rows), 'application')} listed", [*_BLOCKS[run.command](search, rows)])
     report.blocks += _doubt_blocks(rows) + (caution_blocks(scored.held_out) if scored else [])
     report.blocks += reject_blocks(imports)
-    if len(rows):
-        suffix = written and written.suffix.lower()
+    suffix = written and written.suffix.lower()
+    if len(rows) and suffix == ".html":
+        report.blocks.append(
+            "Judge them in your browser, and hand back the file that the page saves: bunrui review FILE"
+        )
+    elif len(rows):
         sheet = written if written and suffix != ".parquet" else "FILE"
         column = "decisions" if suffix == ".xlsx" else "column judgement"
         report.blocks.append(f'Fill in the {column}, and hand it back: bunrui filter train "{topic.name}" "{sheet}"')

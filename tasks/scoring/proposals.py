@@ -25,6 +25,9 @@ NO_MATCH = "none of its keywords is in the knowledge"
 NOT_IN_THE_LAKE = "the lake lacks this document"
 STRANGER = "it is unlike the labelled documents"
 
+# What a person accepts by saying yes: the assigned proposals, or else the first.
+IS_PROPOSED = pl.col("assign") | (pl.col("needs_review") & (pl.col("rank") == 1))
+
 _PROPOSAL = ["document", "rank"]
 _WITH_TEXT = "select document from sampled join stored_texts using (text_id) where keywords > 0"
 _EXAMPLES = """

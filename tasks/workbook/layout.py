@@ -1,12 +1,12 @@
 """What a workbook shows, and the part of it that is the same for a scheme and for a filter."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import polars as pl
 
 from ..report.language import Language, words
+from ..report.notes import translated_note
 from ..report.result import Result
 from .inputs import OwnColumns
 
@@ -56,7 +56,7 @@ def finished(rows: pl.DataFrame, status: pl.Expr, result: Result, *remarks: pl.E
         pl.when(is_duplicate).then(pl.format(say["same_as"], pl.col("place").first().over("key"))),
         pl.when(is_unread & pl.col("fault").is_null()).then(pl.lit(say["no_document"])),
         *remarks,
-        _translated_note(result.language),
+        translated_note(result.language),
         "fault",
         separator="\n",
         ignore_nulls=True,
@@ -69,14 +69,6 @@ def finished(rows: pl.DataFrame, status: pl.Expr, result: Result, *remarks: pl.E
         note=None,
         run_id=pl.lit(result.run.id),
     )
-
-
-def _translated_note(language: Language) -> pl.Expr:
-    note = pl.col("note")
-    for key, english in words("notes", "en").items():
-        pattern = re.escape(english).replace(re.escape("{number}"), "(.+)")
-        note = note.str.replace(f"^{pattern}$", words("notes", language)[key].format(number="${1}"))
-    return note
 
 
 def worth_showing(columns: Sequence[Column], rows: pl.DataFrame) -> list[Column]:

@@ -10,7 +10,7 @@ from ..report.language import words
 from ..report.result import Result
 from ..review.columns import SEPARATOR, word
 from ..schemes import SCHEMES
-from ..scoring.proposals import USUAL_PROPOSALS
+from ..scoring.proposals import IS_PROPOSED, USUAL_PROPOSALS
 from .inputs import OwnColumns, stored_rows, with_own_cells
 from .layout import (
     FROZEN,
@@ -82,13 +82,12 @@ def _by_document(result: Result, score: Column) -> pl.DataFrame:
     keywords = without_amounts(pl.col("keywords")).str.replace(
         "(applicant)", vocabulary(result.language)["applicant"], literal=True
     )
-    is_proposed = pl.col("assign") | (pl.col("needs_review") & (pl.col("rank") == 1))
     lines = rows.with_columns(
         candidates=pl.format("{}. {} ({}) {}", "rank", "category", figure, _names_that_fit(rows)).str.strip_chars_end(),
         keywords=pl.format("{}. {}", "rank", keywords),
         similar=pl.format("{}. {}", "rank", "similar"),
-        proposed=pl.when(is_proposed).then("category"),
-        names=pl.when(is_proposed).then("category_title"),
+        proposed=pl.when(IS_PROPOSED).then("category"),
+        names=pl.when(IS_PROPOSED).then("category_title"),
     )
     return (
         lines.group_by(key="doc_id")

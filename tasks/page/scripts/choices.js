@@ -30,8 +30,11 @@ export function toggleRejected(doc, category) {
 /** What Enter would accept. */
 export const standingProposals = (doc) => stillProposed({ ...ledger.of(doc), proposed: doc.proposed });
 
+/** On this page, or in a file that the lake has taken in. */
+export const hasCategories = (doc) => isDecided(ledger.of(doc)) || doc.earlier?.length > 0;
+
 export function confirmProposed(doc) {
-  if (!isDecided(ledger.of(doc))) amend(doc, { accepted: standingProposals(doc) });
+  if (!hasCategories(doc)) amend(doc, { accepted: standingProposals(doc) });
   return true;
 }
 

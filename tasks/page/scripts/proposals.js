@@ -62,6 +62,7 @@ function card(doc, { category, score, keywords }, index, attributes) {
     `div.card${isAccepted ? ".good" : isRejected ? ".bad" : ""}`,
     attributes,
     header,
+    doc.rejected_earlier?.includes(category) && element("p", {}, tag("bad", say("rejected_earlier"))),
     categoryNames.get(category) && element("p", {}, categoryNames.get(category)),
     reasons.length > 0 && element("p.keywords", {}, reasons),
   );

@@ -1,9 +1,17 @@
 // The review of a classification.
 import { categoryNames } from "./categories.js";
-import { accept, confirmProposed, giveNoCategory, standingProposals, toggleAccepted, toggleRejected } from "./choices.js";
+import {
+  accept,
+  confirmProposed,
+  giveNoCategory,
+  hasCategories,
+  standingProposals,
+  toggleAccepted,
+  toggleRejected,
+} from "./choices.js";
 import { about } from "./data.js";
 import { byId, clamp } from "./dom.js";
-import { isDecided, ledger } from "./ledger.js";
+import { ledger } from "./ledger.js";
 import { pickCategory } from "./picker.js";
 import { candidatesOf, DIGITS, scoreText, showProposals } from "./proposals.js";
 import { marksFor } from "./reasons.js";
@@ -41,9 +49,10 @@ function add(doc) {
 
 function standing(doc) {
   const { accepted } = ledger.of(doc);
-  if (accepted.length) {
-    const said = `✓ ${accepted[0] === about.none_of_these ? say("no_category") : accepted.join("; ")}`;
-    return { tone: "good", brief: said, full: said };
+  if (hasCategories(doc)) {
+    const chosen = accepted.length ? accepted : doc.earlier;
+    const brief = `✓ ${chosen[0] === about.none_of_these ? say("no_category") : chosen.join("; ")}`;
+    return { tone: "good", brief, full: accepted.length ? brief : say("judged_earlier", { judgement: brief }) };
   }
   const [first] = doc.proposals;
   const categories = standingProposals(doc).join("; ");
@@ -64,7 +73,7 @@ const screen = review({
     as_given: () => 0,
     by_category: (doc) => doc.proposed[0] ?? "",
   },
-  isSettled: (doc) => isDecided(ledger.of(doc)),
+  isSettled: hasCategories,
   standing,
   searchable: (doc) => [...doc.proposed, ...ledger.of(doc).accepted].flatMap((code) => [code, categoryNames.get(code)]),
   show(doc) {
