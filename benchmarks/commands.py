@@ -39,6 +39,8 @@ JOBS: dict[str, Callable[[Product], Measurement | None]] = {
     "ingest, the batch as XML gazettes": ingest_xml,
     "rebuild": lambda product: product.rebuild,
     "A night": Product.night,
+    "nightly, with news": lambda product: product.nightly,
+    "nightly, with none": Product.quiet_nightly,
     "manual": manual,
     "status": lambda product: product.run("status"),
     "views": lambda product: product.run("views"),

@@ -48,10 +48,19 @@ class Product:
         return bunrui("rebuild", "--scheme", SCHEME, "--lake", linked_copy(self._ingested(), self.work / "rebuilt"))
 
     def night(self) -> Measurement:
-        """The new documents are the first of gold.csv."""
-        new = islice(read_rows(self.corpus / "gold.csv"), DOCUMENTS_OF_A_NIGHT)
-        table, lake = write_rows(self.work / "night.csv", new), self.rebuilt_lake()
+        table, lake = self._write_news(self.work), self.rebuilt_lake()
         return bunrui("ingest", table, "--lake", lake).then(bunrui("rebuild", "--lake", lake))
+
+    @cached_property
+    def nightly(self) -> Measurement:
+        lake = self.rebuilt_lake().rename(self.work / "after-a-night")
+        self._write_news(write_settings(lake))
+        return bunrui("nightly", "--lake", lake)
+
+    def quiet_nightly(self) -> Measurement:
+        """The inbox still has the file of the night before."""
+        _ = self.nightly
+        return bunrui("nightly", "--lake", self.work / "after-a-night")
 
     def classify(self, result: str, *options: object) -> Measurement:
         return self.run("classify", self.corpus / "batch.csv", "--out", self.work / result, *options)
@@ -92,9 +101,22 @@ class Product:
     def _search(self) -> Search:
         return write_search(self.corpus, self.work)
 
+    def _write_news(self, folder: Path) -> Path:
+        """The first documents of gold.csv."""
+        return write_rows(folder / "night.csv", islice(read_rows(self.corpus / "gold.csv"), DOCUMENTS_OF_A_NIGHT))
+
     def _ingested(self) -> Path:
         _ = self.ingest
         return self.work / "ingested"
+
+
+def write_settings(lake: Path) -> Path:
+    """Returns the inbox, which is classified and ingested. It and the outbox lie beside the lake."""
+    for folder in (lake, inbox := lake.with_name("inbox")):
+        folder.mkdir(exist_ok=True)
+    settings = 'outbox = "../outbox"\nsettle_seconds = 0\n[[inbox]]\nfolder = "../inbox"\ningest = true\n'
+    (lake / "nightly.toml").write_text(settings, "utf-8")
+    return inbox
 
 
 def linked_copy(lake: Path, copy: Path) -> Path:

@@ -7,7 +7,7 @@ import httpx
 from prefect import get_client, get_run_logger
 from prefect.artifacts import create_markdown_artifact
 from prefect.client.schemas.objects import FlowRun, FlowRunPolicy
-from prefect.states import Failed
+from prefect.states import Completed, Failed
 
 from ..tasks.console import say
 from ..tasks.passing_faults import may_pass
@@ -35,6 +35,8 @@ def attempt(call: Call) -> object:
         return Failed(message=str(failure), data=failure)
     if not are_events_dropped():  # the embedded server keeps nothing
         _publish_figures(call.flow_name, outcome)
+    if alarm := getattr(outcome, "alarm", None):  # the job is done, and an automation can listen for this name
+        return Completed(name="Alarm", message=alarm, data=outcome)
     return outcome
 
 

@@ -70,7 +70,12 @@ def _run(command: str, options: Namespace) -> None:
             from ..tasks.report.listings import listing_text
 
             _print_results(outcome, listing_text)
-        case "rebuild" | "nightly":
+        case "nightly":
+            night = _run_flow(command, options)
+            print(night.report, flush=True)
+            if night.alarm:
+                say(f"bunrui: alarm: {night.alarm}")
+        case "rebuild":
             print(*(evaluation.report for evaluation in _run_flow(command, options)), sep="\n\n")
         case "demo":
             print(_run_flow(command, options))

@@ -48,8 +48,7 @@ class Run:
 
     def write_report(self, subject: str, markdown: str) -> Path:
         """Returns the path that the report has once the run is committed."""
-        name = _UNSAFE_IN_A_NAME.sub(lambda match: f"%{ord(match[0]):02X}", subject)
-        path = self.staging.folder / "reports" / f"{self.id}-{name}.md"
+        path = self.staging.folder / "reports" / f"{self.id}-{safe_name(subject)}.md"
         path.parent.mkdir(exist_ok=True)
         path.write_text(markdown, "utf-8")
         self._reports.append(path)
@@ -85,6 +84,11 @@ class Run:
         home = self._home(staged)
         home.parent.mkdir(exist_ok=True)
         return staged.rename(home).relative_to(self.snapshot.root).as_posix()
+
+
+def safe_name(text: str) -> str:
+    """For a file that is named after a scheme or a filter."""
+    return _UNSAFE_IN_A_NAME.sub(lambda match: f"%{ord(match[0]):02X}", text)
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 import json
 import re
+import shutil
 import tomllib
 import unicodedata
-from datetime import time
+from datetime import datetime, time
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import (
     AfterValidator,
@@ -23,9 +24,12 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from ..console import say
 from ..errors import BunruiError
 from ..filtering.filters import DEFAULT_RECALL
+from ..ingest.columns import Named, chosen_columns
 from ..ingest.encodings import decoded
+from ..lake.tables import ARRAYS, TABLES, WEIGHTS
 from ..report.files import FORMATS
 from ..report.language import Language
 from ..scoring.proposals import MOST_PROPOSALS
@@ -57,6 +61,8 @@ class _Section(BaseModel):
             if name not in cls.model_fields:
                 meant = get_close_matches(name.lower(), cls.model_fields, n=1)
                 hint = f"Did you mean {meant[0]}?" if meant else f"Here it takes: {', '.join(cls.model_fields)}."
+                if name in NightlySettings.model_fields:
+                    hint = "It belongs at the top of the file, before any [heading]."
                 raise ValueError(f"there is no setting {name!r}. {hint}")
         return given
 
@@ -68,6 +74,9 @@ class Schedule(_Section):
     @property
     def cron(self) -> str:
         return f"{self.at.minute} {self.at.hour} * * *"
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.timezone))
 
     @field_validator("at", mode="before")
     @classmethod
@@ -93,8 +102,20 @@ class Inbox(_Section):
     recall: Annotated[float, Field(gt=0, le=1)] = DEFAULT_RECALL
     ingest: bool = False
     labels: dict[Name, Names] = {}
-    columns: dict[Name, list[str] | str] = {}
-    expect_every_days: Annotated[float, Field(gt=0)] | None = None
+    columns: Named = {}
+    expect_every_days: Annotated[int, Field(ge=1, le=3660)] | None = None
+
+    def path(self, root: Path) -> Path:
+        return located(root, self.folder)
+
+    @field_validator("columns")
+    @classmethod
+    def _known_fields(cls, given: Named) -> Named:
+        try:
+            chosen_columns(given, [])
+        except BunruiError as error:
+            raise ValueError(str(error)) from error
+        return given
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:
@@ -109,8 +130,13 @@ class NightlySettings(_Section):
     outbox: Place = "outbox"
     format: Annotated[str, BeforeValidator(_plain)] = "xlsx"
     language: Annotated[Language, BeforeValidator(_plain)] | None = None
+    settle_seconds: Annotated[float, Field(ge=0, le=3600)] = 10
     schedule: Schedule = Schedule()
     inbox: Annotated[list[Inbox], BeforeValidator(lambda value: [value] if isinstance(value, dict) else value)] = []
+
+    def folders(self, root: Path) -> list[Path]:
+        """The outbox first."""
+        return [located(root, self.outbox), *(inbox.path(root) for inbox in self.inbox)]
 
     @field_validator("format")
     @classmethod
@@ -118,6 +144,24 @@ class NightlySettings(_Section):
         if f".{given.lstrip('.')}" not in FORMATS:
             raise ValueError(f"choose from {', '.join(suffix[1:] for suffix in FORMATS)}")
         return given.lstrip(".")
+
+
+def located(root: Path, place: str) -> Path:
+    return (root / Path(place).expanduser()).resolve()
+
+
+def settings_for_a_night(root: Path) -> NightlySettings:
+    """A first night writes the file, and makes its folders."""
+    settings = read_settings(root)
+    if not (path := root / FILE_NAME).exists():
+        for folder in settings.folders(root):
+            folder.mkdir(parents=True, exist_ok=True)
+        draft = shutil.copyfile(FIRST_SETTINGS, root / f".{FILE_NAME}")
+        draft.replace(path)
+        folders = " and ".join(inbox.folder for inbox in settings.inbox)
+        say(f"Wrote {path}, which says what a night does. For now it takes files from the lake's {folders}.")
+    _refuse_misplaced_folders(root, settings)
+    return settings
 
 
 def read_settings(root: Path) -> NightlySettings:
@@ -137,6 +181,21 @@ def read_settings(root: Path) -> NightlySettings:
         ) from error
     except ValidationError as error:
         raise BunruiError("\n".join([f"{path} needs correcting.", *map(_mistake, error.errors())])) from error
+
+
+def _refuse_misplaced_folders(root: Path, settings: NightlySettings) -> None:
+    outbox, *inboxes = folders = settings.folders(root)
+    of_the_lake = [root / name for name in (*TABLES, ARRAYS, WEIGHTS, "snapshots", "reports", "logs")]
+    for folder in folders:
+        if folder == root or any(map(folder.is_relative_to, of_the_lake)):
+            reason = "belongs to the lake itself. Choose a folder of your own"
+        elif folder in inboxes and folder.is_relative_to(outbox):
+            reason = "is an inbox in the outbox, where results would be read as input"
+        elif inboxes.count(folder) > 1:
+            reason = "has more than one [[inbox]]. One can list several schemes and filters"
+        else:
+            continue
+        raise BunruiError(f"{root / FILE_NAME} needs correcting.\n{folder} {reason}.")
 
 
 def _as_typed(line: re.Match[str]) -> str:
