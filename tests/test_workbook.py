@@ -18,9 +18,6 @@ from bunrui.flows.filter_next import filter_next
 from bunrui.flows.filter_train import filter_train
 from bunrui.tasks.filtering.assessment import DOUBTS
 from bunrui.tasks.ingest.judgements import read_judgements
-from bunrui.tasks.lake.snapshot import current_snapshot
-from bunrui.tasks.lake.views import connect
-from bunrui.tasks.report.keeping import reason_to_keep
 from bunrui.tasks.report.language import words
 from bunrui.tasks.report.query import print_answer
 from bunrui.tasks.scoring import proposals
@@ -28,7 +25,7 @@ from bunrui.tasks.workbook.values import as_text, as_value, guessed_values
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import TRAINING, ask, row, st36, table_text, write_table
-from workbooks import cells_of, column, rows_of, type_into, xml_of
+from workbooks import cells_of, column, rows_of, type_into, why_kept, xml_of
 from xlsxwriter import Workbook
 
 HOSTILE = ["<script>alert(1)</script>", '=HYPERLINK("a","b")', "{=1+1}", "'); drop table labels; --", "<r><t>a</t></r>"]
@@ -79,11 +76,6 @@ def result(folder, tmp_path):
     return Path("result.xlsx")
 
 
-def why_kept(path, columns=("doc_id", "category")):
-    with connect(current_snapshot(Path("data_lake").resolve())) as db:
-        return reason_to_keep(Path(path).resolve(), list(columns), db)
-
-
 def test_every_row_keeps_its_place_and_says_what_became_of_it(result):
     rows = rows_of(result)
     shown = [tuple(row.get(f"{name} (bunrui)") for name in ("place", "proposed", "remark")) for row in rows]
@@ -107,7 +99,7 @@ def test_every_row_keeps_its_place_and_says_what_became_of_it(result):
 
 
 def test_the_users_cells_keep_their_values_and_types(result):
-    headings, rows = cells_of(result)[2], rows_of(result)
+    headings, rows = cells_of(result)[3], rows_of(result)
     own = [name for name in headings if not name.endswith("(bunrui)")]
     assert own == headings[-len(own) :] == [*TYPED[0], "番号", "要約", "公知日", "備考", "担当"]
     for written, cells in zip(rows, TYPED[1:], strict=False):
@@ -131,17 +123,17 @@ def test_a_row_has_every_candidate_with_its_reasons(result):
 
 
 def test_the_sheet_explains_itself_and_is_ready_for_typing(result):
-    (title, *_), (instructions, *_), headings, *_ = cells_of(result)
+    (title, *_), (instructions, *_), _, headings, *_ = cells_of(result)
     assert "fi-subgroup, knowledge version 1" in title
     assert all(part in instructions for part in ("○", "replace", "none", "Blank is undecided"))
     assert headings[:4] == ["source_id (bunrui)", "title (bunrui)", "decision (bunrui)", "note (bunrui)"]
     assert [choice for choice, _ in cells_of(result, 1)[1:5]] == ["○", "none", "withdraw", "B60T8/17"]
     xml = xml_of(result)
-    assert '<pane xSplit="3" ySplit="3" topLeftCell="D4"' in xml
-    assert re.search(r'<autoFilter ref="A3:\w+18"', xml)
+    assert '<pane xSplit="3" ySplit="4" topLeftCell="D5"' in xml
+    assert re.search(r'<autoFilter ref="A4:\w+19"', xml)
     [drop_down] = re.findall("<dataValidation .*?>", xml)
-    assert ('sqref="C4:C18"' in drop_down, "showErrorMessage" in drop_down) == (True, False)
-    style = int(re.search(r'<c r="C4" s="(\d+)"', xml)[1])
+    assert ('sqref="C5:C19"' in drop_down, "showErrorMessage" in drop_down) == (True, False)
+    style = int(re.search(r'<c r="C5" s="(\d+)"', xml)[1])
     formats = re.findall(r'<xf numFmtId="(\d+)"', xml_of(result, "xl/styles.xml").partition("<cellXfs")[2])
     assert formats[style] == "49"  # text
 
@@ -161,19 +153,19 @@ def test_titles_stay_text_in_the_workbook_and_in_sql(result, lake, capsys):
 
 
 def test_a_workbook_can_be_classified_again_in_the_other_language(result):
-    before = rows_of(type_into(result, C4="○"))
+    before = rows_of(type_into(result, C5="○"))
     classify([result], out="again.xlsx", language="ja")
     again = rows_of("again.xlsx")
     kept = [row for row in before if row["place (bunrui)"] not in ("empty.txt", "titles.csv, line 7")]
     assert column(again, "文献ID (bunrui)") == column(kept, "doc_id (bunrui)")
     assert column(again, "提案 (bunrui)") == column(kept, "proposed (bunrui)")
     assert column(again, "コード") == column(kept, "コード")
-    assert [name for name in cells_of("again.xlsx")[2] if name.isascii()] == ["title"]
+    assert [name for name in cells_of("again.xlsx")[3] if name.isascii()] == ["title"]
     assert again[-3]["注記 (bunrui)"] == "この文献はまだ取り込まれていません"
 
 
 def test_a_batchs_decisions_are_never_taken_for_a_filters(result):
-    judgements = read_judgements([type_into(result, C4="○", C6="○")], None, [], {})
+    judgements = read_judgements([type_into(result, C5="○", C7="○")], None, [], {})
     assert (judgements.headings, len(judgements.rows)) == (["判定"], 1)
 
 
@@ -182,12 +174,17 @@ def test_a_batchs_decisions_are_never_taken_for_a_filters(result):
     [
         ({}, None),
         ({"C5": "○"}, "holds decisions that have not been imported"),
-        ({"D4": "ask 山田"}, "has been edited"),
-        ({"B4": "another title"}, "has been edited"),
+        ({"D5": "ask 山田"}, "holds decisions that have not been imported"),
+        ({"B5": "another title"}, "has been edited"),
     ],
 )
 def test_a_saved_workbook_is_replaced_only_if_nothing_was_typed(result, typed, reason):
     assert why_kept(type_into(result, **typed)) == reason
+
+
+def test_a_reviewed_workbook_is_replaced(result, bunrui):
+    bunrui("review", type_into(result, C5="○", D5="plain"))
+    assert why_kept(result) is None
 
 
 def test_pages_and_their_decisions_are_kept(result):
@@ -214,8 +211,8 @@ def test_a_list_is_best_first_and_can_be_handed_back(lake):
     assert (rows[-1]["判定"], rows[-1]["状況 (bunrui)"]) == ("メモ", "読込不可")
 
     # The user's own 判定 is about something else, and --column need not be given again.
-    of_the_draft = f"C{4 + column(rows, '案件').index('D-1')}"
-    type_into("list.xlsx", C5="必要", **{of_the_draft: "×"})
+    of_the_draft = f"C{5 + column(rows, '案件').index('D-1')}"
+    type_into("list.xlsx", C6="必要", **{of_the_draft: "×"})
     assert why_kept("list.xlsx") == "holds decisions that have not been imported"
     filter_train("電池", ["list.xlsx"])
     handed_back = "select doc_id, relevant from judgements where place like 'list%' order by all"

@@ -5,6 +5,9 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 from zipfile import ZipFile
 
+from bunrui.tasks.lake.snapshot import current_snapshot
+from bunrui.tasks.lake.views import connect
+from bunrui.tasks.report.keeping import reason_to_keep
 from python_calamine import CalamineWorkbook
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -16,7 +19,7 @@ def cells_of(path, sheet=0):
 
 def rows_of(path):
     """Each row's filled cells, by heading."""
-    _, _, headings, *rows = cells_of(path)
+    _, _, _, headings, *rows = cells_of(path)
     return [{name: cell for name, cell in zip(headings, row, strict=True) if cell != ""} for row in rows]
 
 
@@ -41,3 +44,8 @@ def type_into(path, **texts):
         for name, xml in parts.items():
             file.writestr(name, xml)
     return Path(path)
+
+
+def why_kept(path, columns=("doc_id", "category")):
+    with connect(current_snapshot(Path("data_lake").resolve())) as db:
+        return reason_to_keep(Path(path).resolve(), list(columns), db)

@@ -1,17 +1,7 @@
 """Telling bunrui's own result files, when they come back."""
 
-from typing import get_args
-
-from ..report.language import Language
-from ..review.columns import Field, heading, marked
+from ..review.columns import headings, marked
 from .sheets import Aliases, Sheet, heading_key
-
-
-def headings_of(field: Field, *, are_marked: bool = False) -> tuple[str, ...]:
-    """In every language."""
-    plain = tuple(heading(field, language) for language in get_args(Language))
-    return tuple(map(marked, plain)) if are_marked else plain
-
 
 # What they say about a row. None of it is a judgement, and none of it is the document's text.
 RESULT_COLUMNS = (
@@ -22,7 +12,7 @@ RESULT_COLUMNS = (
 
 # A workbook has the user's own columns, under any headings, beside bunrui's marked ones.
 WORKBOOK_FIELDS: Aliases = {
-    f"marked_{field}": headings_of(field, are_marked=True) for field in ("source_id", "doc_id", "filter", "decision")
+    f"marked_{field}": tuple(map(marked, headings(field))) for field in ("source_id", "doc_id", "filter", "decision")
 }
 CHOICES_HEADING = marked("choices")  # over a workbook's list of categories, none of which is then taken for a heading
 

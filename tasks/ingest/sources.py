@@ -114,6 +114,14 @@ class Source:
                 _check_office_parts(tape, members, self.size)
         return members
 
+    def part(self, name: str) -> bytes:
+        """Of an Office document. Empty if there is none of that name."""
+        for member in self.members if not self.is_archive else ():
+            if member.filename == name:
+                with Tape(self.content.open) as tape, open_member(tape, member) as file:
+                    return file.read()
+        return b""
+
     @property
     def is_workbook(self) -> bool:
         return self.head.startswith(_OLD_OFFICE) or any(m.filename.startswith("xl/") for m in self.members)

@@ -2,22 +2,39 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ...sql import model
 from ..digests import file_digest
 from ..errors import UnreadableError
 from ..ingest.judgements import holds_judgements
-from ..ingest.results import RESULT_COLUMNS, headings_of
+from ..ingest.results import RESULT_COLUMNS
 from ..ingest.sheets import Cells, read_sheets
-from ..ingest.sources import Source, open_source, printable
-from ..lake.views import Database, count, fetch
+from ..ingest.sources import open_source, printable
+from ..lake.views import Database, fetch
+from ..review.store import PURPOSE, holds_new_decisions
 from ..workbook.edits import edits_in
 
 IS_OPEN = "is open in another program"
 _IS_EDITED = "has been edited"
 _HOLDS_DECISIONS = "holds decisions that have not been imported"
 
-_DECISIONS = {field: (*headings_of(field), *headings_of(field, are_marked=True)) for field in ("decision", "rejected")}
+_PAST = f"""
+    select
+        exists (from stored_exports where sha256 = $sha256),
+        exists (from stored_exports where path = $path),
+        exists (from imports where sha256 = $sha256 and purpose != '{PURPOSE}'),
+        exists ({model("filter/handed_back")})
+"""
+
+
+class _Past(NamedTuple):
+    """What the lake knows of a file."""
+
+    is_as_written: bool
+    was_written_here: bool
+    is_input: bool
+    was_trained_on: bool  # as a list that was handed back. Its judgements are in the lake, but not its notes.
 
 
 def reason_to_keep(path: Path, columns: list[str], db: Database) -> str | None:
@@ -27,36 +44,27 @@ def reason_to_keep(path: Path, columns: list[str], db: Database) -> str | None:
     # Excel and LibreOffice mark an open file with one beside it.
     if any(path.with_name(mark).exists() for mark in (f"~${path.name}", f".~lock.{path.name}#")):
         return IS_OPEN
-    sha256 = file_digest(path)
-    if count(db, "stored_exports where sha256 = $sha256", sha256=sha256):
+    past = _Past(*db.execute(_PAST, {"path": printable(path), "sha256": file_digest(path)}).fetchall()[0])
+    if past.is_as_written:  # a page too, whose decisions are in the browser, where the next page finds them
         return None
-    is_handed_back = bool(count(db, f"({model('handed_back')})", path=printable(path), sha256=sha256))
-    if not is_handed_back and count(db, "imports where sha256 = $sha256", sha256=sha256):
+    if past.is_input and not past.was_trained_on:
         return "is one of the lake's input files"
     if path.suffix.lower() == ".html" and path.stat().st_size:
         return "is not a page as this lake wrote it"
+    if not past.was_trained_on and holds_new_decisions(db, path):
+        return _HOLDS_DECISIONS
     with suppress(UnreadableError):
-        source = open_source(path, say=lambda _: None)
-        if edits := edits_in(source):
-            has_decisions, is_edited = edits
-        else:
-            has_decisions = _has_decisions(source) or holds_judgements(path)
-            is_edited = _is_edited_table(source, path, columns, db, is_handed_back=is_handed_back)
-        return _HOLDS_DECISIONS if has_decisions and not is_handed_back else _IS_EDITED if is_edited else None
+        if edits := edits_in(open_source(path)):
+            return _IS_EDITED if edits.has_others or (edits.has_notes and past.was_trained_on) else None
+        return _reason_to_keep_table(path, columns, past, db)
     return None
 
 
-def _has_decisions(source: Source) -> bool:
-    return any(isinstance(row, Cells) for sheet in read_sheets(source, _DECISIONS) for row in sheet.rows)
-
-
-def _is_edited_table(source: Source, path: Path, columns: list[str], db: Database, *, is_handed_back: bool) -> bool:
-    """In a list that was handed back, only the judgements are safe in the lake."""
-    was_written_here = count(db, "stored_exports where path = $path", path=printable(path))
+def _reason_to_keep_table(path: Path, columns: list[str], past: _Past, db: Database) -> str | None:
     our_notes = {None, *fetch(db, "select distinct note from filter_results")["note"]}
-    for sheet in read_sheets(source, {name: (name,) for name in columns}):
+    for sheet in read_sheets(open_source(path), {name: (name,) for name in columns}):
         has_more_columns = any(name not in (*columns, *RESULT_COLUMNS) for name in sheet.headings)
         notes = (row.values.get("note") for row in sheet.rows if isinstance(row, Cells))
-        if has_more_columns or (not our_notes.issuperset(notes) if is_handed_back else was_written_here):
-            return True
-    return False
+        if has_more_columns or (not our_notes.issuperset(notes) if past.was_trained_on else past.was_written_here):
+            return _IS_EDITED
+    return "holds judgements" if not past.was_trained_on and holds_judgements(path) else None

@@ -15,7 +15,7 @@ file, introduced   An export's: where the decision came from, and its categories
 Only the subject, `doc_id` and `decision` are needed. Any language's headings and words are read.
 """
 
-from typing import Literal
+from typing import Literal, get_args
 
 from ..report.language import Language, words
 
@@ -46,6 +46,11 @@ def word(name: Word, language: Language) -> str:
 def heading(field: Field, language: Language) -> str:
     """In a table that has nothing but decisions."""
     return words("decisions", language)[field]
+
+
+def headings(field: Field) -> tuple[str, ...]:
+    """In every language."""
+    return tuple(heading(field, language) for language in get_args(Language))
 
 
 def marked(heading: str) -> str:

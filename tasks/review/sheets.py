@@ -12,12 +12,11 @@ from ..ingest.results import is_a_result
 from ..ingest.sheets import Aliases, Cells, Choices, Sheet, read_sheets
 from ..ingest.sources import Source, open_source, printable
 from ..report.formulas import unescaped
-from ..report.language import Language
-from .columns import Field, heading, marked
+from .columns import Field, headings, marked
 from .times import Saving, last_saving
 
-_OURS = {field: tuple(heading(field, language) for language in get_args(Language)) for field in get_args(Field)}
-_MARKED: Aliases = {marked(field): tuple(map(marked, headings)) for field, headings in _OURS.items()}
+_OURS = {field: headings(field) for field in get_args(Field)}
+_MARKED: Aliases = {marked(field): tuple(map(marked, names)) for field, names in _OURS.items()}
 ALIASES: Aliases = _OURS | {
     "source_id": ("source_id", *OFFICIAL, *(name for name in OWN if name not in ("source_id", "doc_id"))),
     # Under `relevant`, a list has the filter's own opinion.
@@ -95,9 +94,9 @@ def _has_decisions(sheet: Sheet) -> bool:
 def _why_unusable(source: Source, sheets: list[Sheet]) -> str:
     if source.head.lstrip()[:15].lower() == b"<!doctype html>":
         return "it is a page. Save the decisions in it, and give the file that it saves"
-    headings = ", ".join(dict.fromkeys(name for sheet in sheets for name in sheet.headings if name.strip()))
+    found = ", ".join(dict.fromkeys(name for sheet in sheets for name in sheet.headings if name.strip()))
     return "it has no table with a column doc_id or 文献番号 and a column decision or 判定" + (
-        f". Its columns are: {headings[:500]}. To name one: --column decision=COLUMN" if headings else ""
+        f". Its columns are: {found[:500]}. To name one: --column decision=COLUMN" if found else ""
     )
 
 

@@ -12,8 +12,6 @@ from ..errors import UnreadableError
 from ..ingest.dates import parse_date
 from ..ingest.sources import Source
 from ..ingest.spelling import narrow
-from ..ingest.streams import Tape
-from ..ingest.zips import open_member
 
 _CLOCKS_DIFFER_BY = timedelta(hours=1)
 _TIME_OF_DAY = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?(?: *([AP])M)?")
@@ -60,10 +58,8 @@ def _in_utc(moment: datetime) -> datetime:
 
 
 def _properties(source: Source) -> dict[str, str]:
-    part = next((member for member in source.members if member.filename == "docProps/core.xml"), None)
-    if not part:
-        return {}
-    with Tape(source.content.open) as tape, open_member(tape, part) as file, suppress(etree.XMLSyntaxError):
-        root = etree.fromstring(file.read(), etree.XMLParser(resolve_entities=False, no_network=True))
+    with suppress(etree.XMLSyntaxError):
+        parser = etree.XMLParser(resolve_entities=False, no_network=True)
+        root = etree.fromstring(source.part("docProps/core.xml"), parser)
         return {etree.QName(item).localname: text for item in root.iter("{*}*") if (text := (item.text or "").strip())}
     return {}

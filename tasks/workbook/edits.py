@@ -6,17 +6,15 @@ from datetime import date
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ..ingest.results import WORKBOOK_FIELDS
 from ..ingest.sheets import HEADER_WITHIN_ROWS, HeaderFinder
 from ..ingest.sources import Source
-from ..ingest.streams import Tape
 from ..ingest.workbooks import refuse_if_it_swells
-from ..ingest.zips import open_member
+from ..review.columns import headings, marked
 from .tables import as_lines, worksheets
 
 SEAL = "bunrui seal"  # a custom property, which Excel and LibreOffice keep
 
-_PROPERTIES = "docProps/custom.xml"
+_ENTRIES = {field: tuple(map(marked, headings(field))) for field in ("decision", "note")}
 
 
 class Seal:
@@ -34,36 +32,28 @@ class Seal:
 
 
 class Edits(NamedTuple):
-    has_decisions: bool
-    has_others: bool  # in any other cell or sheet, notes too
+    """Besides decisions."""
+
+    has_notes: bool
+    has_others: bool  # in any other cell or sheet
 
 
 def edits_in(source: Source) -> Edits | None:
     """None unless bunrui wrote it as a workbook."""
-    properties = _custom_properties(source)
+    properties = source.part("docProps/custom.xml")
     if SEAL.encode() not in properties:
         return None
     refuse_if_it_swells(source)
-    seal, has_decisions = Seal(), False
-    finder = HeaderFinder({"decision": WORKBOOK_FIELDS["marked_decision"]}, {})
+    seal, has_notes = Seal(), False
     for grid in worksheets(source):
         top = list(islice(grid, HEADER_WITHIN_ROWS))
-        header = finder.find(as_lines(top))
-        decision = header.columns["decision"][0][0] if header.columns else None
+        header = HeaderFinder(_ENTRIES, {}).find(as_lines(top))
+        entries = {groups[0][0]: field for field, groups in header.columns.items()}
         for position, (_, cells) in enumerate(chain(top, grid)):
-            cells = list(cells)
-            if decision is not None and position > header.position:
-                has_decisions |= bool(str(cells.pop(decision)).strip())
-            seal.add(cells)
-    return Edits(has_decisions, str(seal).encode() not in properties)
-
-
-def _custom_properties(source: Source) -> bytes:
-    for part in source.members:
-        if part.filename == _PROPERTIES:
-            with Tape(source.content.open) as tape, open_member(tape, part) as file:
-                return file.read()
-    return b""
+            typed = entries if position > header.position else {}
+            has_notes |= any(field == "note" and cells[index] != "" for index, field in typed.items())
+            seal.add(cell for index, cell in enumerate(cells) if index not in typed)
+    return Edits(has_notes, str(seal).encode() not in properties)
 
 
 def _spelled(cell: object) -> str:

@@ -25,7 +25,7 @@ from .reading_list import reading_list_layout
 from .values import Value, as_text
 
 _MOST_ROWS = 1_048_576
-_HEADER_ROW = 2  # below the title and the instructions
+_HEADER_ROW = 3  # below the title, the instructions and an empty row, without which sorting would take them in
 _LINE_POINTS = 14.5
 _NARROWEST, _WIDEST, _SAMPLE_ROWS = 10, 50, 200  # for the user's columns
 _FONT = {"font_name": "Meiryo UI", "font_size": 10}
@@ -112,6 +112,8 @@ class _Writer:
             sheet.set_row(row, 1.4 * _LINE_POINTS)
             sheet.write_string(row, 0, text, self._formats[style])
             self._seal.add([text])
+        sheet.set_row(_HEADER_ROW - 1, 3)
+        sheet.write_blank(_HEADER_ROW - 1, 0, None, self._formats["instructions"])  # or the row would not be written
 
     def _write_header(self) -> None:
         layout, sheet, formats = self._layout, self._sheet, self._formats
