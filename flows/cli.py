@@ -43,6 +43,11 @@ def _run(command: str, options: Namespace) -> None:
                 from ..tasks.scoring.suggestion import suggest
 
                 print(suggestion_report(suggest(**vars(options))))
+        case "explain":
+            from ..tasks.explain.portrait import explain
+            from ..tasks.report.portrait import portrait_report
+
+            print(portrait_report(explain(" ".join(options.category), options.scheme, options.lake)))
         case "query":
             from ..tasks.report.query import print_answer
 

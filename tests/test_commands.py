@@ -56,7 +56,9 @@ def test_a_failed_flow_prints_one_line_and_needs_no_proxy(trained):
     assert (done.returncode, done.stderr.count("\n"), done.stdout) == (1, 1, "")
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["status"], ["query", "from runs"], ["views"], ["suggest", "電極"]])
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["status"], ["query", "from runs"], ["views"], ["suggest", "電極"], ["explain", "H01M"]]
+)
 def test_reading_never_imports_prefect(trained, arguments):
     done, loaded = process(*arguments)
     assert done.returncode == 0

@@ -1,0 +1,1 @@
+"""A look inside the live knowledge of one category."""
