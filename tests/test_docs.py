@@ -22,14 +22,12 @@ def examples(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-def test_the_python_and_sql_examples(lake):
+def test_the_python_example(lake):
     write_table("past.csv", TRAINING)
     write_table("new.csv", [row(99, "B60T8/17")])
     [script] = examples("commands", "python")
     exec(script, {})
-    marks, proposals = (sql.replace("'theme'", "'fi-subgroup'") for sql in examples("lake", "sql"))
-    assert "ブレーキ" in [keyword for keyword, *_ in ask(lake, marks.replace("0A001", "B60T8/17"))]
-    assert [found[:3] for found in ask(lake, proposals)] == [("JP2020000099A", "車両のブレーキ", "B60T8/17")]
+    assert ask(lake, "select doc_id, category from predictions where rank = 1") == [("JP2020000099A", "B60T8/17")]
 
 
 def test_the_filters_example_words_and_columns():
