@@ -12,7 +12,7 @@ from corpus import DOCUMENTS, find_or_invent
 from exports import read_rows
 from gazettes import write_gazettes
 from measure import Measurement, measure
-from product import Product, add_shared_options, bunrui, warm_up
+from product import SCHEME, Product, add_shared_options, bunrui, warm_up
 
 QUERY = "select category, count(*) as documents from labels group by all order by documents desc limit 10"
 
@@ -25,6 +25,11 @@ def manual(product: Product) -> Measurement | None:
 def ingest_xml(product: Product) -> Measurement:
     gazettes = write_gazettes(product.work / "gazettes", read_rows(product.corpus / "gold.csv"))
     return bunrui("ingest", gazettes, "--lake", product.empty_lake())
+
+
+def largest_category(product: Product) -> str:
+    query = f"select mode(category) from labels where scheme = '{SCHEME}'"
+    return product.run("query", query).last_line.strip()
 
 
 def called(function: str, product: Product, lake: Path) -> Measurement:
@@ -55,7 +60,10 @@ JOBS: dict[str, Callable[[Product], Measurement | None]] = {
     "filter apply": lambda product: product.filter_list("apply"),
     "filter next": lambda product: product.filter_list("next"),
     "filter watch": lambda product: product.filter_list("watch"),
+    "filter train, with its page": Product.filter_page,
+    "explain": lambda product: product.run("explain", largest_category(product)),
     "evaluate": lambda product: product.run("evaluate"),
+    "evaluate, with its page": lambda product: product.run("evaluate", "--out", product.work / "report.html"),
     "experiment routing": lambda product: product.run("experiment", "routing"),
     "experiment stability": lambda product: product.run("experiment", "stability"),
     "experiment sources": lambda product: product.run("experiment", "sources"),

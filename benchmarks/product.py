@@ -77,9 +77,12 @@ class Product:
         lake = self.rebuilt_lake().rename(self.work / "filtered")
         return bunrui("filter", "train", "topic", self._search.judgements, "--lake", lake)
 
+    def filter_page(self) -> Measurement:
+        lake = self._filtered_lake()
+        return bunrui("filter", "train", "topic", "--out", lake.with_name("report.html"), "--lake", lake)
+
     def filter_list(self, action: str) -> Measurement:
-        _ = self.filter_train
-        lake = linked_copy(self.work / "filtered", self.empty_lake())
+        lake = self._filtered_lake()
         return bunrui("filter", action, "topic", self._search.hits, "--out", lake.with_name("list.csv"), "--lake", lake)
 
     def run(self, *arguments: object) -> Measurement:
@@ -104,6 +107,10 @@ class Product:
     def _write_news(self, folder: Path) -> Path:
         """The first documents of gold.csv."""
         return write_rows(folder / "night.csv", islice(read_rows(self.corpus / "gold.csv"), DOCUMENTS_OF_A_NIGHT))
+
+    def _filtered_lake(self) -> Path:
+        _ = self.filter_train
+        return linked_copy(self.work / "filtered", self.empty_lake())
 
     def _ingested(self) -> Path:
         _ = self.ingest

@@ -9,6 +9,7 @@ from ..tasks.schemes import SCHEMES
 
 _SCHEME_NAMES = ", ".join(SCHEMES) + ", or one of your own"
 _LAKE_HELP = "the lake's folder (default: $BUNRUI_LAKE, or ./data_lake)"
+_PLOTS_HELP = ".html for a page of plots, or .csv, .xlsx or .parquet for their figures"
 _EFFORTS = {
     "full": "choose the settings and measure accuracy anew, however little has changed",
     "recount": "keep the settings, but sum every example again instead of those that have changed",
@@ -59,9 +60,10 @@ def _parser() -> ArgumentParser:
         efforts.add_argument(f"--{effort}", dest="effort", action="store_const", const=effort, help=summary)
     rebuild.set_defaults(effort="usual")
     rebuild.add_argument("--force", action="store_true", help="override the gate, and learn the imports that it holds")
-    rollback = command("rollback", "make the knowledge before live again")
-    rollback.add_argument("--scheme", help=f"{_SCHEME_NAMES} (default: the one in use)")
-    _add_learning(command("evaluate", "measure accuracy on the newest labelled documents"), "the one in use")
+    _add_scheme_in_use(command("rollback", "make the knowledge before live again"))
+    evaluate = command("evaluate", "measure accuracy on the newest labelled documents")
+    _add_learning(evaluate, "the one in use")
+    _add_out(evaluate, _PLOTS_HELP)
     experiment = command("experiment", "run one of the papers' experiments on the lake")
     experiment.add_argument("name", choices=("sources", "tuning", "stability", "routing", "few-shot"), type=str.lower)
     _add_learning(experiment, "the one in use")
@@ -84,6 +86,10 @@ def _parser() -> ArgumentParser:
     )
     _add_columns(suggest)
     _add_ranking(suggest)
+
+    explain = command("explain", "show a category's keywords and typical documents")
+    explain.add_argument("category", nargs="+", metavar="CATEGORY", help="its code or its name")
+    _add_scheme_in_use(explain)
 
     _add_filter_commands(command("filter", "sort the noise out of a standing search"))
 
@@ -136,6 +142,7 @@ def _add_filter_commands(parser: ArgumentParser) -> None:
     train.add_argument("--method", help="best or transformer (default: the filter's last, or best)")
     train.add_argument("--model", help="for transformer: the encoder, as a hub name or a folder")
     train.add_argument("--scheme", help="for transformer: the scheme to pre-train on")
+    _add_out(train, _PLOTS_HELP)
 
     apply = command("apply", "score documents, and mark those to read", paths="+")
     following = command("next", "hand out the documents most worth judging", paths="*")
@@ -169,10 +176,10 @@ def _add_columns(parser: ArgumentParser) -> None:
     )
 
 
-def _add_out(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--out", type=Path, metavar="FILE", help=".csv, .xlsx, .html or .parquet (default: standard output)"
-    )
+def _add_out(
+    parser: ArgumentParser, formats: str = ".csv, .xlsx, .html or .parquet (default: standard output)"
+) -> None:
+    parser.add_argument("--out", type=Path, metavar="FILE", help=formats)
     _add_language(parser)
 
 
@@ -201,8 +208,12 @@ def _add_learning(parser: ArgumentParser, default_scheme: str) -> None:
     )
 
 
-def _add_ranking(parser: ArgumentParser) -> None:
+def _add_scheme_in_use(parser: ArgumentParser) -> None:
     parser.add_argument("--scheme", help=f"{_SCHEME_NAMES} (default: the one in use)")
+
+
+def _add_ranking(parser: ArgumentParser) -> None:
+    _add_scheme_in_use(parser)
     parser.add_argument(
         "--top", type=int, metavar="N", help="categories for each document (default: 5, and any more that are assigned)"
     )

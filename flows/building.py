@@ -1,27 +1,16 @@
-"""The steps from labelled documents to knowledge, for `rebuild` and `evaluate`."""
+"""The steps from labelled documents to knowledge, for `rebuild`."""
 
 from ..tasks.knowledge.build import Build, corpus_for
 from ..tasks.knowledge.comparison import compare
 from ..tasks.knowledge.corpus import Corpus
-from ..tasks.knowledge.diagnosis import diagnose
 from ..tasks.knowledge.plan import Plan
 from ..tasks.knowledge.update import FreshStart, plan_update
 from ..tasks.knowledge.verdict import Verdict
 from ..tasks.knowledge.versions import connect_for
 from ..tasks.knowledge.workshop import Workshop
 from ..tasks.lake.run import Run
-from ..tasks.report.knowledge import Evaluation, record_build, record_evaluation, record_standstill, record_update
+from ..tasks.report.knowledge import Evaluation, record_build, record_standstill, record_update
 from .runtime import in_parallel, stage, step
-
-
-def evaluate_scheme(run: Run, plan: Plan) -> Evaluation:
-    with run.connect() as db:
-        corpus = step(f"Finding the examples of {plan.scheme}", corpus_for, db, run.snapshot, plan)
-        build = stage("Reading the examples", Build, corpus, plan, Workshop(run, in_parallel))
-        settings = step("Choosing settings", build.choose_settings)
-        assessment = step("Evaluating", build.evaluate, plan.fixed_settings)
-        diagnosis = step("Studying the misses", diagnose, build, assessment)
-        return record_evaluation(run, build, settings, assessment, diagnosis)
 
 
 def rebuild_scheme(run: Run, plan: Plan, verdict: Verdict) -> Evaluation:

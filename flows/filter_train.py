@@ -14,7 +14,11 @@ from ..tasks.ingest.purposes import filter_purpose
 from ..tasks.ingest.sources import find_files
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
+from ..tasks.plots.files import write_plots
+from ..tasks.plots.reading import filter_plots
+from ..tasks.report.files import check_destination
 from ..tasks.report.filters import Training, record_training, refuse_if_untrained
+from ..tasks.report.language import chosen_language
 from .runtime import flow, step
 from .stages import analyse, read_files
 
@@ -34,8 +38,12 @@ def filter_train(
     scheme: str | None = None,
     lake: Path | None = None,
     columns: Named | None = None,
+    out: Path | None = None,
+    language: str | None = None,
 ) -> Training:
     """Add judgements to a filter, or make one, and learn its topic. `relevant` names the grades that are."""
+    check_destination(out)
+    language = chosen_language(language)
     root = lake_root(lake)
     files = find_files(paths, root) if paths else []
     choices = chosen_columns(columns, files)
@@ -53,6 +61,9 @@ def filter_train(
             changes = check_judgements(search)
             trained = step("Learning", train, run, search)
             training = record_training(run, search, imports, judgements, changes, trained)
+            if out and trained:
+                plots = filter_plots(search, trained.held_out)
+                step("Plotting", write_plots, plots, out, language, run, training.report)
         run.commit()
     refuse_if_untrained(search, training)
     return training

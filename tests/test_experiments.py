@@ -81,7 +81,10 @@ def test_calibration_error_bins_the_proposals_of_labelled_documents():
     proposals = [(0, 1, 1, 0.95), (1, 1, 2, 0.95), (0, 2, 2, 0.3), (1, 2, 3, 0.3), (0, 3, 3, 0.9), (9, 1, 1, 0.9)]
     ranked = ("document int, rank int, category_id int, score double", proposals)
     # (|1.9 - 1| + |.6 - 1|) / 4
-    assert run_model("calibration_error", {"n": 2}, ranked=ranked, truth=TRUTH) == [(pytest.approx(0.325),)]
+    bins = run_model("calibration_bins", {"n": 2}, ranked=ranked, truth=TRUTH)
+    assert bins == [(0.3, 0.5, 2), (0.95, 0.5, 2)]
+    columns = "probability double, share_true double, proposals int"
+    assert run_model("calibration_error", calibration_bins=(columns, bins)) == [(pytest.approx(0.325),)]
 
 
 def test_assignments_are_measured_by_category_and_coverage_by_document():

@@ -81,10 +81,10 @@ def run_trials(run: Run, trials: Trials) -> dict[str, Outcome]:
     with run.connect() as db:
         build = Build(corpus_for(db, run.snapshot, first), first, Workshop(run))
         build.choose_settings()
-        return {name: _outcome(build.corpus, build.evaluate(plan.fixed_settings)) for name, plan in trials.items()}
+        return {name: outcome_of(build.corpus, build.evaluate(plan.fixed_settings)) for name, plan in trials.items()}
 
 
-def _outcome(corpus: Corpus, assessment: Assessment) -> Outcome:
+def outcome_of(corpus: Corpus, assessment: Assessment) -> Outcome:
     marked = "examples anti join unmarkable using (document)"
     dates = fetch(corpus.db, f"select document, dated from {marked} where part = 'test' order by document")
     truth = assessment.truth.filter(level="detailed")

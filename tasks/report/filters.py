@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.special import betaincinv
 
 from ..console import counted
 from ..errors import BunruiError
@@ -19,6 +18,7 @@ from ..filtering.verdicts import Figures
 from ..ingest.imports import Import
 from ..ingest.judgements import Judgements
 from ..lake.run import Run
+from ..scoring.intervals import share_interval
 from .imports import reject_blocks
 from .layout import Report, Table, listed, shortened
 
@@ -163,20 +163,12 @@ def _textless_blocks(search: Search) -> list[str]:
 def _accuracy_blocks(method: str, figures: Figures | None, held_out: HeldOut) -> list[str | Table]:
     if not figures:
         return ["Precision, recall and F1 cannot be measured without more judgements.", *caution_blocks(held_out)]
-    relevant = int(held_out.relevant.sum())
-    # Jeffreys' interval
-    low, high = betaincinv(figures.recall * relevant + 0.5, (1 - figures.recall) * relevant + 0.5, [0.025, 0.975])
+    low, high = share_interval(figures.recall, held_out.relevant.sum())
     return [
         "Cross-validated, as on a set of half relevant and half noise, where saying yes to all has an F1 of 66.7%:",
         Table(
             ["Method", "Precision", "Recall", "F1", "95% interval of recall"],
-            [
-                [
-                    method,
-                    *(f"{value:.1%}" for value in figures),
-                    f"{min(low, figures.recall):.0%} to {max(high, figures.recall):.0%}",
-                ]
-            ],
+            [[method, *(f"{value:.1%}" for value in figures), f"{low:.0%} to {high:.0%}"]],
         ),
         *caution_blocks(held_out),
     ]

@@ -22,6 +22,15 @@ class Assessment(NamedTuple):
     rankings: dict[str, pl.DataFrame]  # by ranker: the method's, and the baseline's
     truth: pl.DataFrame
 
+    @property
+    def method(self) -> str:
+        return next(iter(self.rankings))
+
+    @property
+    def proposals(self) -> pl.DataFrame:
+        """The method's, at the detailed level."""
+        return self.rankings[self.method].filter(level="detailed")
+
 
 def assess(db: Database, method: str, ranking: Ranking, baseline: pl.DataFrame, truth: pl.DataFrame) -> Assessment:
     """`baseline` has (level, category_id, baseline_rank), and gives every document the same ranking."""
@@ -38,18 +47,25 @@ def assess(db: Database, method: str, ranking: Ranking, baseline: pl.DataFrame, 
 
 def with_reliability(db: Database, assessment: Assessment, ranking: Ranking, precisions: Iterable[float]) -> Assessment:
     """Adds how true the probabilities are, and the assigned sets: the default one, and one for each precision."""
-    method, truth = next(iter(assessment.rankings)), assessment.truth.filter(level="detailed")
-    ranked = assessment.rankings[method].filter(level="detailed")
-    found = [
-        _against(db, model("calibration_error"), ranked, truth, n=CALIBRATED_RANKS).with_columns(n=CALIBRATED_RANKS)
-    ]
+    db.register("calibration_bins", calibration_bins(db, assessment))
+    found = [fetch(db, model("calibration_error")).with_columns(n=CALIBRATED_RANKS)]
     for precision in (None, *precisions):
-        figures = _against(db, model("assignment_accuracy"), ranking.assigned(precision), truth)
+        figures = assignment_figures(db, assessment, ranking.assigned(precision))
         found.append(figures.with_columns(n=pl.lit(precision and round(1000 * precision), pl.Int32)))
+    documents = assessment.truth.filter(level="detailed")["document"].n_unique()
     rows = pl.concat(figures.unpivot(index="n", variable_name="metric") for figures in found).with_columns(
-        level=pl.lit("detailed"), ranker=pl.lit(method), documents=truth["document"].n_unique()
+        level=pl.lit("detailed"), ranker=pl.lit(assessment.method), documents=documents
     )
     return assessment._replace(figures=pl.concat([assessment.figures, rows], how="diagonal_relaxed"))
+
+
+def calibration_bins(db: Database, assessment: Assessment) -> pl.DataFrame:
+    truth = assessment.truth.filter(level="detailed")
+    return _against(db, model("calibration_bins"), assessment.proposals, truth, n=CALIBRATED_RANKS)
+
+
+def assignment_figures(db: Database, assessment: Assessment, assigned: pl.DataFrame) -> pl.DataFrame:
+    return _against(db, model("assignment_accuracy"), assigned, assessment.truth.filter(level="detailed"))
 
 
 def measure(db: Database, ranked: pl.DataFrame, truth: pl.DataFrame) -> pl.DataFrame:
