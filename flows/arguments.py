@@ -111,7 +111,9 @@ def _parser() -> ArgumentParser:
     query.add_argument("--format", dest="form", choices=("table", "csv", "json"), default="table", type=str.lower)
 
     command("views", "print the statements that give your own DuckDB the lake's views")
-    command("status", "show what the lake holds, and what is live")
+    status = command("status", "show what the lake holds, and what is live")
+    status.add_argument("--check", action="store_true", help="verify every file against what was published")
+    command("tidy", "merge small files, and remove those that were superseded over seven days ago")
     return parser
 
 

@@ -60,11 +60,16 @@ def _run(command: str, options: Namespace) -> None:
         case "status":
             from ..tasks.report.status import status
 
-            print(status(options.lake))
+            print(status(**vars(options)))
         case "serve":
             from .serve import serve
 
             serve(**vars(options))
+        case "tidy":
+            from ..tasks.lake.snapshot import lake_root
+            from ..tasks.lake.tidy import tidy
+
+            print(tidy(lake_root(options.lake)))
         case "classify":
             outcome = _run_flow(command, options)
             from ..tasks.report.proposals import proposals_text

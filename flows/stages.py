@@ -7,8 +7,9 @@ from pathlib import Path
 from ..tasks.ingest.imports import Import, Purpose, partition_imports, plan_imports, read_partition, record_imports
 from ..tasks.keywords.analyser import release_shared_analyser
 from ..tasks.keywords.configuration import Configuration
-from ..tasks.keywords.pending import pending_partitions
+from ..tasks.keywords.pending import pending_partitions, resumed
 from ..tasks.keywords.store import analyse_partition, discard_stale_analysis
+from ..tasks.lake.checkpoints import Checkpoints
 from ..tasks.lake.run import Run
 from ..tasks.report.imports import refuse_if_unreadable
 from .runtime import in_parallel, step
@@ -31,9 +32,10 @@ def analyse(run: Run, batch: Sequence[int] = (), *, is_merged: bool = False) -> 
     """Brings the stored analysis up to date, for the lake and for the imports in `batch`."""
     configuration = Configuration.of(run.snapshot.root)
     discard_stale_analysis(run, configuration)
-    partitions = pending_partitions(run, batch, is_merged=is_merged)
+    checkpoints = Checkpoints(run.staging, "analysis", run.snapshot.analyser)
+    shares = resumed(pending_partitions(run, batch, is_merged=is_merged), checkpoints)
     try:
-        staged = in_parallel("Extracting keywords", analyse_partition, partitions, configuration, run.staging)
+        staged = in_parallel("Extracting keywords", analyse_partition, shares, configuration, checkpoints)
     finally:
         release_shared_analyser()
     run.add(chain.from_iterable(staged))

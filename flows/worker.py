@@ -1,6 +1,5 @@
 """What runs on Dask's workers and scheduler around the tasks. Importing it must not import Prefect."""
 
-import hashlib
 import os
 import platform
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import TypeVar
 
 from distributed import Worker, WorkerPlugin, get_worker
 
-from ..tasks import errors
+from ..tasks.digests import code_digest
 from ..tasks.errors import BunruiError
 from .loopback import bypass_proxies, drop_events
 
@@ -45,12 +44,8 @@ def forbid_telemetry() -> None:
 @cache
 def installation() -> Installation:
     """Cached, so that a process that has outlived an upgrade owns up to the code it runs."""
-    code = hashlib.sha256()
-    tasks = Path(errors.__file__).parent
-    for path in sorted([*tasks.rglob("*.py"), *tasks.with_name("sql").rglob("*.sql")]):
-        code.update(path.read_bytes())
     python = ".".join(platform.python_version_tuple()[:2])
-    return {"Python": python} | {name: _version(name) for name in _PACKAGES} | {"bunrui": code.hexdigest()[:12]}
+    return {"Python": python} | {name: _version(name) for name in _PACKAGES} | {"bunrui": code_digest()}
 
 
 def refuse_if_different(who: str, theirs: Installation, ours: Installation) -> None:

@@ -1,6 +1,7 @@
 """Stable names for content, so that a text is analysed once and a file is known again."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 
 
@@ -16,3 +17,12 @@ def file_digest(path: Path) -> str | None:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return None
+
+
+@cache
+def code_digest() -> str:
+    """Of bunrui's logic. Cached, so that a process that has outlived an upgrade owns up to the code it runs."""
+    code, tasks = hashlib.sha256(), Path(__file__).parent
+    for path in sorted([*tasks.rglob("*.py"), *tasks.with_name("sql").rglob("*.sql")]):
+        code.update(path.read_bytes())
+    return code.hexdigest()[:12]

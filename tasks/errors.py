@@ -15,3 +15,7 @@ class UnreadableError(BunruiError):
 
 class ShareableError(BunruiError):
     """Its message quotes nothing from a document, so it may stand in a run's state. Any other's is kept from there."""
+
+
+class LakeError(ShareableError):
+    """The lake is damaged or read-only, or its disk is full."""

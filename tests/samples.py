@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import date, timedelta
+from pathlib import Path
 from typing import NamedTuple
 
 from bunrui.sql import model
@@ -93,7 +94,7 @@ def cells(import_id, **names):
 
 def run_model(name, parameters=None, **tables):
     """Runs a SQL model on tables given as (columns, rows). The lake's other views are there, and empty."""
-    with connect(Snapshot(None)) as db:
+    with connect(Snapshot(Path())) as db:
         for table, (columns, rows) in tables.items():
             db.execute(f"drop view if exists {table}")
             db.execute(f"create table {table} ({columns})")

@@ -77,7 +77,7 @@ def test_new_documents_are_added_without_reading_old_text(bunrui, trained):
     assert len(ask(trained, "select doc_id from keywords where keyword in ('潜水艦', '飛行船')")) == 2
 
     (trained / "stopwords.txt").write_text("電極", "utf-8")
-    assert f"{old} could not be read" in bunrui("rebuild", status=1).err
+    assert f"records/{old.name} is altered" in bunrui("rebuild", status=1).err
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932"])

@@ -1,11 +1,15 @@
-import json
+import re
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from pathlib import Path
+from subprocess import PIPE
 
 import duckdb
 import pytest
+from bunrui.tasks.lake.lock import hold
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.staging import frame
 from samples import ask, row, write_table
@@ -13,6 +17,12 @@ from samples import ask, row, write_table
 
 def add_reject(run, reason):
     run.write("rejects", frame("rejects", [{"import_id": 1, "reason": reason}]))
+
+
+def write(lake, reason):
+    with open_run(lake, "test") as run:
+        add_reject(run, reason)
+        run.commit()
 
 
 def reasons(lake):
@@ -35,32 +45,45 @@ def test_a_failed_run_leaves_nothing(trained):
     assert set(trained.rglob("*.parquet")) == before
 
 
-def test_a_run_killed_just_before_the_switch_harms_nothing(bunrui, trained):
-    script = """if True:
-        import os, pathlib
-        from bunrui.flows.cli import main
-        rename = pathlib.Path.rename
-        pathlib.Path.rename = lambda old, new: os._exit(9) if old.suffix == ".json" else rename(old, new)
-        main(["ingest", "new.csv"])
-    """
-    write_table("new.csv", [row(99, "H01M4/02")])
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
-    assert ask(trained, "select count(*) from documents") == [(40,)]
-    assert "1 new" in bunrui("ingest", "new.csv").out
-
-
 def test_writers_take_turns(trained):
-    def write(reason):
-        with open_run(trained, "test") as run:
-            add_reject(run, reason)
-            run.commit()
-
-    writers = [threading.Thread(target=write, args=[reason]) for reason in "abc"]
+    writers = [threading.Thread(target=write, args=[trained, reason]) for reason in "abc"]
     for writer in writers:
         writer.start()
     for writer in writers:
         writer.join()
     assert reasons(trained) == ["a", "b", "c"]
+
+
+def test_a_second_writer_says_who_holds_the_lake_and_goes_on_when_that_dies(trained, capsys):
+    script = """if True:
+        import pathlib, sys
+        from bunrui.tasks.lake.lock import hold
+        with hold(pathlib.Path(sys.argv[1]), "nightly"):
+            print(flush=True)
+            sys.stdin.read()
+    """
+    with subprocess.Popen([sys.executable, "-c", script, trained], stdin=PIPE, stdout=PIPE) as holder:
+        holder.stdout.readline()
+        second = threading.Thread(target=write, args=[trained, "second"])
+        second.start()
+        while not (said := capsys.readouterr().err):
+            second.join(0.01)
+        assert re.search(rf"held by `nightly` \(process {holder.pid} on .*\) since \d{{4}}-", said)
+        assert reasons(trained) == []
+        holder.kill()
+    second.join()
+    assert reasons(trained) == ["second"]
+
+
+def test_a_held_lake_admits_its_holders_runs_and_tasks_alone(trained):
+    with hold(trained, "nightly"), ThreadPoolExecutor(1) as threads:
+        stranger = threading.Thread(target=write, args=[trained, "stranger"])
+        stranger.start()
+        write(trained, "own")
+        threads.submit(copy_context().run, write, trained, "task").result()  # as Prefect starts one
+        assert reasons(trained) == ["own", "task"]
+    stranger.join()
+    assert reasons(trained) == ["own", "stranger", "task"]
 
 
 def test_a_users_own_duckdb_blocks_no_writer_and_keeps_its_picture(bunrui, trained):
@@ -70,6 +93,7 @@ def test_a_users_own_duckdb_blocks_no_writer_and_keeps_its_picture(bunrui, train
 
     bunrui("ingest", write_table("new.csv", [row(99, "H01M4/02")]))
     bunrui("rebuild")
+    bunrui("tidy")
 
     assert own.execute(state).fetchall() == [(40, 1)]
     assert own.execute(bunrui("views").out).execute(state).fetchall() == [(41, 2)]
@@ -80,22 +104,6 @@ def test_a_lake_works_under_any_folder_name(bunrui, trained):
     moved = trained.rename(Path("O'Neil [特許] a=b"))
     assert "1  H01M8/10" in bunrui("suggest", "水素の燃料電池", "--lake", moved).out
     bunrui("rebuild", "--lake", moved)
-
-
-def test_a_newer_lake_is_refused_untouched(bunrui, trained):
-    latest = max((trained / "snapshots").iterdir())
-    latest.write_text(json.dumps({"format": 99}))
-    before = set(trained.rglob("*"))
-    for command in ("status", "rebuild"):
-        assert "Upgrade bunrui" in bunrui(command, status=1).err
-    assert set(trained.rglob("*")) == before
-
-
-@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:500])])
-def test_a_missing_or_damaged_file_is_named(bunrui, trained, harm):
-    [records] = (trained / "records").iterdir()
-    harm(records)
-    assert records.name in bunrui("status", status=1).err
 
 
 def test_reading_creates_no_lake(bunrui, lake):

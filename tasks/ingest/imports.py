@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..console import say, say_of_files
 from ..digests import file_digest
 from ..errors import UnreadableError
+from ..lake.checkpoints import Checkpoints
 from ..lake.row_writer import RowWriter
 from ..lake.run import Run
 from ..lake.staging import Staging, frame
@@ -16,7 +17,7 @@ from .archives import unpack
 from .labels import LabelColumn
 from .limits import DOCUMENT, OverLimitError
 from .record import Reject, Row
-from .sources import HEAD_BYTES, Source, open_source, printable
+from .sources import CANNOT_BE_OPENED, HEAD_BYTES, Source, open_source, printable
 
 PARTITION_BYTES = 64 << 20
 HUGE_BYTES = 256 << 20
@@ -119,6 +120,24 @@ def partition_imports(imports: list[Import]) -> list[list[Import]]:
 
 
 def read_partition(imports: list[Import], purpose: Purpose, staging: Staging) -> Partition:
+    """Takes up what an interrupted run made of the same files for the same purpose."""
+    checkpoints = Checkpoints(staging, imports, purpose)
+    if finished := next(checkpoints.finished(), None):
+        outcomes, messages = finished.notes
+        imports = [
+            replace(planned, records=records, rejects=list(map(Reject._make, rejects)))
+            for planned, (records, rejects) in zip(imports, outcomes, strict=True)
+        ]
+        return Partition(imports, finished.staged, messages)
+    begun = checkpoints.begin()
+    done = _read_anew(imports, purpose, begun)
+    # A file that could not be opened may well open the next time.
+    if not any(CANNOT_BE_OPENED in reject.reason for read in done.imports for reject in read.rejects):
+        checkpoints.finish(begun, done.staged, ([(read.records, read.rejects) for read in done.imports], done.messages))
+    return done
+
+
+def _read_anew(imports: list[Import], purpose: Purpose, staging: Staging) -> Partition:
     imports = [replace(planned, rejects=[]) for planned in imports]  # copies, since a task may be run again
     messages: list[str] = []
     writer = RowWriter(staging)

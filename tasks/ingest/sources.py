@@ -22,6 +22,7 @@ from .signatures import packing_of, why_never_read
 from .streams import BLOCK_BYTES, Content, Stream, Tape
 from .zips import listed_members, open_member
 
+CANNOT_BE_OPENED = "it cannot be opened"
 HEAD_BYTES = 1 << 20
 OFFICE_MANIFEST = "[Content_Types].xml"  # Office documents are ZIP files too
 
@@ -178,7 +179,7 @@ def _opening() -> Iterator[None]:
     except OSError as error:
         if may_pass(error):  # the run is tried again, rather than made with a part of the file
             raise
-        raise UnreadableError(f"it cannot be opened: {error.strerror}") from error
+        raise UnreadableError(f"{CANNOT_BE_OPENED}: {error.strerror}") from error
 
 
 def printable(path: Path | str) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from ..cores import CORES
-from ..errors import BunruiError
 from .segments import TEXTS
 
 PARTITION_BYTES = 16 << 20
@@ -25,10 +24,7 @@ class Excerpt(NamedTuple):
     def read(self) -> pl.DataFrame:
         first, last = int(self.positions[0]), int(self.positions[-1])
         fields = pl.selectors.by_name(TEXTS.names(), require_all=False)
-        try:
-            rows = pl.scan_parquet(self.path, glob=False).slice(first, last - first + 1).select(fields).collect()
-        except (OSError, pl.exceptions.ComputeError) as error:
-            raise BunruiError(f"The lake's file {self.path} could not be read. {error}") from error
+        rows = pl.scan_parquet(self.path, glob=False).slice(first, last - first + 1).select(fields).collect()
         texts = rows[self.positions - first].with_columns(text_id=self.text_ids)
         return texts.match_to_schema(TEXTS, missing_columns="insert")
 

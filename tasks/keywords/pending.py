@@ -1,6 +1,6 @@
 """Finds the texts that have not been analysed, and shares them out without reading them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 
 from ...sql import literal, model, over
+from ..lake.checkpoints import Checkpoints
 from ..lake.run import Run
 from ..lake.views import Database, connect, fetch, stored
 from .excerpts import Excerpt, shared_out
-from .store import define_batch
+from .store import Share, define_batch
 
 _TOUCHED = "from main.stored_records semi join merged_copies using (doc_id)"
 _AS_PARQUET = "format parquet, row_group_size 2048"  # small groups, so that part of the file can be read alone
@@ -42,6 +43,27 @@ def pending_partitions(run: Run, batch: Sequence[int], *, is_merged: bool = Fals
         needed = copies.join(rest, on="text_id", how="semi")["file"].unique()
         excerpts.append(_assembled(run, prepare, rest, [files[file] for file in needed]))
     return shared_out(excerpts)
+
+
+def resumed(partitions: list[list[Excerpt]], checkpoints: Checkpoints) -> list[Share]:
+    """Takes up each finished analysis whose texts are all pending, in the place that an undisturbed run gives it."""
+    shares = [Share([], excerpts) for excerpts in partitions]
+    if not (found := list(checkpoints.finished())):
+        return shares
+    owners = {text_id: share for share in shares for part in share.excerpts for text_id in part.text_ids.tolist()}
+    for staged, _ in found:
+        text_ids = pl.read_parquet(staged[-1], columns=["text_id"], glob=False)["text_id"].to_list()
+        if all(text_id in owners for text_id in text_ids):
+            owners[text_ids[0]].finished.extend(staged)
+            for text_id in text_ids:
+                del owners[text_id]
+    return [Share(finished, list(_among(excerpts, owners))) for finished, excerpts in shares]
+
+
+def _among(excerpts: list[Excerpt], wanted: Container[int]) -> Iterator[Excerpt]:
+    for path, positions, text_ids in excerpts:
+        if any(is_wanted := [text_id in wanted for text_id in text_ids.tolist()]):
+            yield Excerpt(path, positions[is_wanted], text_ids[is_wanted])
 
 
 def _copies(pending: pl.DataFrame, files: list[Path]) -> pl.DataFrame:

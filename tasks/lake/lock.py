@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..console import one_line, say
+from .faults import faults_explained
 from .snapshot import current_snapshot, latest_number
 
 _LOCK = ".bunrui-lock"
@@ -29,8 +30,7 @@ def hold(root: Path, command: str, *, create: bool = False) -> Iterator[None]:
     if root in _held.get():
         yield
         return
-    root.mkdir(parents=True, exist_ok=True)
-    with _locked(root), _signed(root, command):
+    with faults_explained(root), _locked(root), _signed(root, command):
         token = _held.set(_held.get() | {root})
         try:
             yield
@@ -40,6 +40,7 @@ def hold(root: Path, command: str, *, create: bool = False) -> Iterator[None]:
 
 @contextmanager
 def _locked(root: Path) -> Iterator[None]:
+    root.mkdir(parents=True, exist_ok=True)
     lock = FileLock(root / _LOCK)
     try:
         lock.acquire(blocking=False)

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from ..errors import BunruiError
 from .snapshot import Snapshot
 from .staging import schema
 
@@ -10,8 +9,5 @@ from .staging import schema
 def records_of(snapshot: Snapshot, doc_ids: pl.Series) -> pl.DataFrame:
     if not (files := snapshot.paths("records")):
         return pl.DataFrame(schema=schema("records"))
-    try:
-        records = pl.scan_parquet(files, glob=False, hive_partitioning=False)
-        return records.filter(pl.col("doc_id").is_in(doc_ids.implode())).collect()
-    except pl.exceptions.PolarsError as error:
-        raise BunruiError(f"The lake at {snapshot.root} could not be read. {error}") from error
+    records = pl.scan_parquet(files, glob=False, hive_partitioning=False)
+    return records.filter(pl.col("doc_id").is_in(doc_ids.implode())).collect()

@@ -10,7 +10,7 @@ import pyarrow as pa
 from .staging import Staging, batch
 
 ROWS_PER_FILE = 10_000
-_ROWS_PER_GROUP = 2_500  # so that part of a file can be read alone
+ROWS_PER_GROUP = 2_500  # so that part of a file can be read alone
 _ROWS_AT_ONCE = 250  # few enough to be still in the processor's cache when they are converted
 
 
@@ -48,4 +48,4 @@ class RowWriter:
         self._files.append(self._thread.submit(self._write, table, self._batches.pop(table)))
 
     def _write(self, table: str, batches: list[pa.RecordBatch]) -> Path:
-        return self._staging.write(table, pl.DataFrame(pa.Table.from_batches(batches)), _ROWS_PER_GROUP)
+        return self._staging.write(table, pl.DataFrame(pa.Table.from_batches(batches)), ROWS_PER_GROUP)

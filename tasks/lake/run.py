@@ -1,23 +1,27 @@
 """A run changes the lake all at once, or not at all."""
 
-import os
 import re
-import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from copy import deepcopy
 from datetime import UTC, datetime
 from pathlib import Path
 
 import polars as pl
 
 from ..console import say
+from ..passing_faults import may_pass
+from .checkpoints import discard_checkpoints
+from .cleanup import remove_expired
+from .faults import faults_explained
 from .lock import hold
-from .snapshot import Live, Snapshot, current_snapshot, latest_number, snapshot_path
-from .staging import Staging, frame
+from .snapshot import Live, Snapshot, current_snapshot, latest_number
+from .staging import STAGING, Staging, frame, write_to_disk
+from .switch import clear_staging, home_of, switch_to
+from .tables import REPORTS
 from .views import Database, connect
 
-_STAGING = ".bunrui-staging"
 _UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*%]')  # on Windows, and the escape itself
 
 
@@ -29,9 +33,10 @@ class Run:
         self.command = command
         self.started = _now()
         self.id = f"{self.started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
-        self.staging = Staging(snapshot.root / _STAGING / self.id)
+        self.staging = Staging(snapshot.root / STAGING / self.id)
         self.staging.folder.mkdir(parents=True)
-        self._reports: list[Path] = []
+        self._reports: dict[str, Path] = {}
+        self._published = deepcopy(_contents(snapshot))
 
     def connect(self) -> AbstractContextManager[Database]:
         return connect(self.snapshot, self.staging.folder)
@@ -40,7 +45,10 @@ class Run:
         """Take in staged files, for good or, with `to`, for as long as that version is live."""
         files = (to or self.snapshot).files
         for path in staged:
-            files.setdefault(path.parent.name, []).append(path.relative_to(self.snapshot.root).as_posix())
+            files.setdefault(path.parent.name, []).append(self.name_of(path))
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.snapshot.root).as_posix()
 
     def write(self, table: str, rows: pl.DataFrame) -> None:
         if not rows.is_empty():
@@ -48,42 +56,21 @@ class Run:
 
     def write_report(self, subject: str, markdown: str) -> Path:
         """Returns the path that the report has once the run is committed."""
-        path = self.staging.folder / "reports" / f"{self.id}-{safe_name(subject)}.md"
+        path = self.staging.folder / REPORTS / f"{self.id}-{safe_name(subject)}.md"
         path.parent.mkdir(exist_ok=True)
-        path.write_text(markdown, "utf-8")
-        self._reports.append(path)
-        return self._home(path)
+        self._reports[f"{self.command}: {subject}"] = write_to_disk(path, lambda file: file.write(markdown.encode()))
+        return self.snapshot.root / home_of(self.name_of(path))
 
-    def commit(self) -> None:
-        """A run that wrote nothing leaves no trace."""
+    def commit(self, now: datetime | None = None) -> None:
+        """A run that changed nothing leaves no trace. What it supersedes counts as superseded from `now`."""
         snapshot = self.snapshot
-        if not any(self.staging.folder.glob("*/*.parquet")):
+        if _contents(snapshot) == self._published and not self._reports:
             return
         snapshot.number += 1
         record = {"run_id": self.id, "snapshot": snapshot.number, "command": self.command}
         self.write("runs", frame("runs", [record | {"started": self.started, "finished": _now()}]))
-        for files in snapshot.file_lists():
-            for names in files.values():
-                names[:] = [self._publish(snapshot.root / n) if n.startswith(_STAGING) else n for n in names]
-        for report in self._reports:
-            self._publish(report)
-
-        draft = self.staging.folder / "snapshots" / snapshot_path(snapshot.root, snapshot.number).name
-        draft.parent.mkdir()
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(snapshot.to_json())
-            file.flush()
-            os.fsync(file.fileno())
-        # The switch. A new name, unlike a replaced file, cannot be blocked by a reader on Windows.
-        self._publish(draft)
-
-    def _home(self, staged: Path) -> Path:
-        return self.snapshot.root / staged.relative_to(self.staging.folder)
-
-    def _publish(self, staged: Path) -> str:
-        home = self._home(staged)
-        home.parent.mkdir(exist_ok=True)
-        return staged.rename(home).relative_to(self.snapshot.root).as_posix()
+        switch_to(snapshot, self.staging, self._reports, now or datetime.now(UTC))
+        self._reports, self._published = {}, deepcopy(_contents(snapshot))
 
 
 def safe_name(text: str) -> str:
@@ -93,16 +80,32 @@ def safe_name(text: str) -> str:
 
 @contextmanager
 def open_run(root: Path, command: str, *, create: bool = False) -> Iterator[Run]:
-    """Hold the lake as its only writer. Whatever has not been committed on leaving is discarded."""
+    """Hold the lake as its only writer.
+
+    Whatever has not been committed on leaving is discarded, but for finished partitions if a next try is likely.
+    """
     with hold(root, command, create=create):
-        is_new = not latest_number(root)
-        if is_new:
+        if latest_number(root):
+            snapshot = current_snapshot(root)
+            remove_expired(snapshot, datetime.now(UTC))
+        else:
+            snapshot = Snapshot(root)
             say(f"Creating a lake at {root}")
+        clear_staging(root)  # of what a killed run left
+        run = Run(snapshot, command)
         try:
-            yield Run(Snapshot(root) if is_new else current_snapshot(root), command)
+            with faults_explained(root):
+                yield run
+        except Exception as error:
+            if not may_pass(error):
+                discard_checkpoints(run.staging)
+            raise
         finally:
-            # With the lock held, anything else in there was left by a run that was killed.
-            shutil.rmtree(root / _STAGING, ignore_errors=True)
+            clear_staging(root)
+
+
+def _contents(snapshot: Snapshot) -> tuple[object, ...]:
+    return snapshot.files, snapshot.live, snapshot.filters, snapshot.earlier
 
 
 def _now() -> datetime:

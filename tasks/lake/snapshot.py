@@ -2,10 +2,13 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
-from ..errors import BunruiError
+from ..errors import BunruiError, LakeError
+from .seals import Seal
 
 FORMAT = 1
 
@@ -29,6 +32,9 @@ class Snapshot:
     live: dict[str, Live] = field(default_factory=dict)  # by scheme
     filters: dict[str, Live] = field(default_factory=dict)  # those that have had enough to learn from
     earlier: dict[str, list[Live]] = field(default_factory=dict)  # by scheme, oldest first: kept for `rollback`
+    seals: dict[str, Seal] = field(default_factory=dict)  # of each file that is kept
+    reports: dict[str, str] = field(default_factory=dict)  # the latest of each command and subject
+    superseded: dict[str, str] = field(default_factory=dict)  # file: since when, in ISO 8601
 
     def file_lists(self) -> list[Files]:
         """The files that the views read."""
@@ -44,6 +50,10 @@ class Snapshot:
     def to_json(self) -> str:
         state = {name: value for name, value in asdict(self).items() if name not in ("root", "number")}
         return json.dumps({"format": FORMAT, **state}, ensure_ascii=False, indent=1)
+
+
+def names_in(file_lists: Iterable[Files]) -> list[str]:
+    return [name for files in file_lists for names in files.values() for name in names]
 
 
 def lake_root(lake: Path | str | None = None) -> Path:
@@ -66,11 +76,19 @@ def current_snapshot(root: Path) -> Snapshot:
     path = snapshot_path(root, number)
     try:
         state = json.loads(path.read_text("utf-8"))
-        if state["format"] > FORMAT:
-            raise BunruiError(f"The lake at {root} has format {state['format']}. Upgrade bunrui to open it.")
-        live = {scheme: Live(**entry) for scheme, entry in state["live"].items()}
-        filters = {name: Live(**entry) for name, entry in state.get("filters", {}).items()}
-        earlier = {scheme: [Live(**entry) for entry in kept] for scheme, kept in state.get("earlier", {}).items()}
-        return Snapshot(root, number, state["analyser"], state["files"], live, filters, earlier)
-    except (ValueError, KeyError, TypeError) as error:
-        raise BunruiError(f"{path} is damaged. Restore it, or remove it to go back to the state before.") from error
+        if (found := state.pop("format")) > FORMAT:
+            raise BunruiError(f"The lake at {root} has format {found}. Upgrade bunrui to open it.")
+        return _from_json(root, number, state)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        way_back = ", or remove it to go back to the state before" if snapshot_path(root, number - 1).exists() else ""
+        raise LakeError(f"{path} is damaged. Restore it from a backup{way_back}.") from error
+
+
+def _from_json(root: Path, number: int, state: dict[str, Any]) -> Snapshot:
+    parsed = {
+        "live": {scheme: Live(**entry) for scheme, entry in state["live"].items()},
+        "filters": {name: Live(**entry) for name, entry in state["filters"].items()},
+        "earlier": {scheme: [Live(**entry) for entry in kept] for scheme, kept in state.get("earlier", {}).items()},
+        "seals": {name: Seal(*seal) for name, seal in state.get("seals", {}).items()},
+    }
+    return Snapshot(root, number, **state | parsed)

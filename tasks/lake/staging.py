@@ -13,6 +13,8 @@ import pyarrow as pa
 
 from .tables import ARRAYS, TABLES, WEIGHTS
 
+STAGING = ".bunrui-staging"  # in the lake, with a folder for each run
+
 _TYPES = {
     "varchar": pl.String(),
     "varchar[]": pl.List(pl.String),
@@ -59,7 +61,7 @@ class Staging(NamedTuple):
     def write(self, table: str, rows: pl.DataFrame, rows_per_group: int | None = None) -> Path:
         rows = rows.select(pl.col(name).cast(kind) for name, kind in schema(table).items())
         write = partial(rows.write_parquet, compression="zstd", compression_level=1, row_group_size=rows_per_group)
-        return _write_to_disk(self.new_path(table, ".parquet"), write)
+        return write_to_disk(self.new_path(table, ".parquet"), write)
 
     def write_numbered(self, table: str, rows: pa.Table) -> Path:
         """For rows whose strings are dictionary arrays. They go to disk as one row group, without being spelled out."""
@@ -67,16 +69,16 @@ class Staging(NamedTuple):
 
         options = {"row_group_size": max(len(rows), 1), "dictionary_pagesize_limit": 1 << 30, "store_schema": False}
         write = partial(pq.write_table, rows, compression="zstd", write_statistics=["text_id"], **options)
-        return _write_to_disk(self.new_path(table, ".parquet"), write)
+        return write_to_disk(self.new_path(table, ".parquet"), write)
 
     def write_array(self, name: str, array: np.ndarray) -> Path:
-        return _write_to_disk(self.new_path(ARRAYS, f".{name}.npy"), partial(np.save, arr=array, allow_pickle=False))
+        return write_to_disk(self.new_path(ARRAYS, f".{name}.npy"), partial(np.save, arr=array, allow_pickle=False))
 
     def write_weights(self, safetensors: bytes) -> Path:
-        return _write_to_disk(self.new_path(WEIGHTS, ".safetensors"), lambda file: file.write(safetensors))
+        return write_to_disk(self.new_path(WEIGHTS, ".safetensors"), lambda file: file.write(safetensors))
 
 
-def _write_to_disk(path: Path, write: Callable[[BinaryIO], object]) -> Path:
+def write_to_disk(path: Path, write: Callable[[BinaryIO], object]) -> Path:
     with path.open("wb") as file:
         write(file)
         file.flush()

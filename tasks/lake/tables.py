@@ -16,6 +16,10 @@ TEXT, TEXTS, INTEGER, DIGEST = "varchar", "varchar[]", "integer", "bigint"
 
 ARRAYS = "arrays"  # the folder for what a method keeps as .npy files
 WEIGHTS = "weights"  # and as .safetensors
+REPORTS = "reports"
+
+NUMBERED = ("terms", "keywords")  # each file is one row group, whose strings are numbered
+ANALYSIS = ("texts", *NUMBERED)
 
 TABLES = {
     "imports": _table(

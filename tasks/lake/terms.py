@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from ..errors import BunruiError
 from ..keywords.stretches import starts_of
 from .snapshot import Snapshot
 from .views import Database, fetch
@@ -67,8 +66,5 @@ def _read(source: TermSource) -> pa.Table:
         return source.select(_COLUMNS).cast({"field": pl.String, "term": pl.String}).to_arrow()
     from pyarrow.parquet import ParquetFile  # which `suggest` starts faster without
 
-    try:
-        with ParquetFile(source, read_dictionary=["field", "term"]) as file:
-            return file.read(_COLUMNS, use_threads=False)
-    except (OSError, pa.ArrowInvalid) as error:
-        raise BunruiError(f"The lake's file {source} could not be read. {error}") from error
+    with ParquetFile(source, read_dictionary=["field", "term"]) as file:
+        return file.read(_COLUMNS, use_threads=False)

@@ -13,6 +13,7 @@ import duckdb
 from ...sql import literal, model, over
 from ..errors import BunruiError
 from ..schemes import NONE_OF_THESE, SCHEMES, Scheme
+from .faults import faults_explained
 from .snapshot import Snapshot
 from .tables import TABLES
 
@@ -67,10 +68,11 @@ def connect(snapshot: Snapshot, scratch: Path | None = None) -> Iterator[Databas
     spill = (scratch or Path(tempfile.gettempdir())) / f"bunrui-{uuid.uuid4().hex}"
     with duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}) as db:
         try:
-            db.execute(_SETTINGS)
-            yield db.execute(view_statements(snapshot))
+            with faults_explained(snapshot.root):
+                db.execute(_SETTINGS)
+                yield db.execute(view_statements(snapshot))
         except (duckdb.OperationalError, duckdb.InvalidInputException) as error:
-            # A missing or damaged file, or no more memory or disk.
+            # Such as for want of memory.
             raise BunruiError(f"The lake at {snapshot.root} could not be read. {error}") from error
 
 

@@ -6,6 +6,7 @@ from ...sql import model
 from ..console import counted
 from ..keywords.configuration import Configuration
 from ..knowledge.versions import live_versions
+from ..lake.damage import refuse_if_damaged
 from ..lake.snapshot import FORMAT, current_snapshot, lake_root
 from ..lake.views import connect, count
 from .gate import status_blocks
@@ -15,8 +16,11 @@ _HEADINGS = ("Scheme", "Version", "Method", "Built (UTC)", "Applications", "Cate
 _FILTER_HEADINGS = ("Filter", "Method", "Relevant", "Noise", "Unjudged", "F1", "Last used (UTC)")
 
 
-def status(lake: Path | None = None) -> Report:
+def status(lake: Path | None = None, *, check: bool = False) -> Report:
+    """With `check`, every file is read through first, and damage is an error."""
     snapshot = current_snapshot(lake_root(lake))
+    if check:
+        refuse_if_damaged(snapshot)
     with connect(snapshot) as db:
         documents = "select count(*) filter (is_ingested), count(*) filter (not is_ingested) from documents"
         [(ingested, classified)] = db.execute(documents).fetchall()
@@ -40,5 +44,6 @@ def status(lake: Path | None = None) -> Report:
             ),
             *gate,
             *([filters] if filters.rows else []),
+            *([f"Checked {counted(len(snapshot.seals), 'file')}: each is as it was published."] if check else []),
         ],
     )
