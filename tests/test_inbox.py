@@ -118,7 +118,7 @@ def test_what_is_left_after_an_earlier_job(run, put, earlier, left):
         ([10, 10, 20], []),
         ([10, 10, 30], ["in: rejects have jumped to 30% (30), from the usual 10%."]),
         ([0] * 20 + [30] * 6, []),
-        ([0, 100], ["in: 1 file could not be read, or had no label column."]),
+        ([0, 100], ["in: 1 file could not be used, or had no label column."]),
     ],
 )
 def test_rejects_out_of_a_hundred_rows_night_by_night(run, rejects, alarms):

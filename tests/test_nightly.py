@@ -104,8 +104,8 @@ def test_no_fault_stops_the_rest_and_only_what_lasts_is_raised_again(trained, bu
     lasting = "unmounted is missing, or cannot be looked into. hits: a job to filter failed."
     with pytest.raises(BunruiError) as failure:
         nightly()
-    assert str(failure.value).endswith(f"{lasting} drafts: 1 file could not be read, or had no label column.")
-    assert "秘密.csv" in capsys.readouterr().err
+    assert str(failure.value).endswith(f"{lasting} drafts: 1 file could not be used, or had no label column.")
+    assert "no label column. 秘密.csv. Correct" in capsys.readouterr().err
     assert sorted(first_proposals(trained).values()) == [[("01", BRAKE)], [("01", CELL)]]
     [listed] = read_results(next(trained.glob("outbox/*/電池-hits.csv")))
     assert (listed["source_id"], listed["listed"], listed["relevant"]) == ("特開2020-000093", "new", "true")
@@ -116,11 +116,11 @@ def test_an_alarm_names_the_state_of_a_run_that_is_complete(trained, bunrui):
     set_up(trained, week=("", {"export.csv": [{"秘密": "の発明"}]}))
     state = nightly(return_state=True)
     assert (state.is_completed(), state.name) == (True, "Alarm")
-    assert state.message == "week: 1 file could not be read, or had no label column."
+    assert state.message == "week: 1 file could not be used, or had no label column."
     assert nightly(return_state=True).name == "Completed"
 
     Path(trained, "week/export.csv").write_bytes(b"\0\1")
-    assert "week: 1 file could not be read" in bunrui("nightly").err
+    assert "week: 1 file could not be used" in bunrui("nightly").err
 
 
 def test_an_ordinary_night_passes_the_gate_and_shuffled_labels_do_not(tmp_path):

@@ -1,4 +1,4 @@
--- Grain: one row per folder with files that were read after snapshot $since, with its faulty files and its rejects.
+-- Grain: one row per folder with files that were read after snapshot $since, with the faulty ones' names and its rejects.
 -- The usual share of rejects is that of its five deliveries before.
 with files as (
     select
@@ -26,14 +26,24 @@ usual as (
     group by folder
 ),
 
-faults as (
+tonight as (
     select
         jobs.folder,
-        count(distinct jobs.sha256) filter (jobs.outcome = 'faulty') as faulty
+        bool_or(jobs.outcome = 'faulty') as is_faulty,
+        coalesce(arg_max(stored_sightings.name, stored_sightings.seen), jobs.sha256) as name
     from stored_inbox_jobs as jobs
     inner join runs on jobs.run_id = runs.run_id
+    left join stored_sightings on jobs.folder = stored_sightings.folder and jobs.sha256 = stored_sightings.sha256
     where runs.snapshot > $since
-    group by jobs.folder
+    group by jobs.folder, jobs.sha256
+),
+
+faults as (
+    select
+        folder,
+        list(name order by name) filter (is_faulty) as faulty
+    from tonight
+    group by folder
 )
 
 select

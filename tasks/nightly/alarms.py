@@ -47,8 +47,8 @@ def alarms_since(db: Database, snapshot: int) -> Iterator[Trouble]:
     for folder, faulty, records, rejects, usual in db.execute(model("nightly/intake"), {"since": snapshot}).fetchall():
         if faulty:
             yield Trouble(
-                f"{folder}: {counted(faulty, 'file')} could not be read, or had no label column.",
-                "A corrected file is taken as new, and these are read again if the folder's labels or columns change.",
+                f"{folder}: {counted(len(faulty), 'file')} could not be used, or had no label column.",
+                f"{listed(faulty)}. Correct the file, or the folder's labels or columns, and it is read again.",
             )
         if rejects >= FEWEST_REJECTS and (share := rejects / (records + rejects)) > 2 * usual + SHARE_MARGIN:
             yield Trouble(
