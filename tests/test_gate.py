@@ -186,6 +186,7 @@ def test_rollback_restores_the_knowledge_and_pauses_the_scheme(bunrui, invented)
 
     assert "version 1 is live again" in bunrui("rollback").out
     assert classify([batch]).results.equals(first)
+    assert set(first["version"]) == {1}
     assert ask(invented, "select distinct version from predictions") == [(1,)]
     assert ask(invented, LABELS.format("theme")) == labels
     assert "no version before 1" in bunrui("rollback", status=1).err

@@ -7,7 +7,7 @@ from .sheets import Aliases, Sheet, heading_key
 RESULT_COLUMNS = (
     *("source_id", "doc_id", "score", "relevant", "read", "spot_check", "listed", "assign", "needs_review"),
     *("title", "abstract", "keywords", "keywords_against", "passage", "note", "other_numbers", "place"),
-    *("rank", "category_title", "similar"),
+    *("rank", "category_title", "similar", "version"),
 )
 
 # A workbook has the user's own columns, under any headings, beside bunrui's marked ones.

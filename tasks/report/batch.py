@@ -34,7 +34,7 @@ def record_classification(
     written: Path | None,
 ) -> Classification:
     predictions = results.unique(["doc_id", "rank"], maintain_order=True)
-    origin = {"run_id": pl.lit(run.id), "version": pl.lit(version.version), "scheme": pl.lit(version.scheme)}
+    origin = {"run_id": pl.lit(run.id), "scheme": pl.lit(version.scheme)}
     run.write("predictions", predictions.with_columns(**origin))
     record_accuracy(run, score.accuracy, version.scheme, "batch", version.version)
 

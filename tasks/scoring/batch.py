@@ -86,7 +86,7 @@ class Batch:
                 pl.col("needs_review").fill_null(True),
                 note=pl.when(pl.col("document").is_null()).then(pl.lit(NOT_IN_THE_LAKE)).otherwise("note"),
             )
-            .select("source_id", "doc_id", *proposals.columns[1:], "title", "place")
+            .select("source_id", "doc_id", *proposals.columns[1:], "title", "place", version=self._version.version)
         )
 
     def measure(self) -> BatchScore:
