@@ -47,21 +47,23 @@ def test_neither_the_order_of_importing_nor_importing_twice_matters(decided, sav
     assert decided(again) == decided(savings)
 
 
-def test_a_rejection_adds_to_the_last_whole_decision():
-    columns = "scheme text, filter text, application text, categories text[], rejected text[], relevant bool"
+def test_a_rejection_adds_to_the_last_whole_decision_and_replaces_its_own_row():
+    columns = "scheme text, filter text, application text, categories text[], rejected text[], is_withdrawn bool"
+    columns += ", file text, turn int, doc_id text, relevant bool, reviewer text, run_id text"
     history = {
-        "narrowed": [(["c"], [], False), (["a", "b"], ["d"], False), (None, ["a"], False)],
-        "overruled": [(None, ["a"], False), (["a"], [], False)],
-        "withdrawn": [(["a"], [], False), (None, [], True), (None, ["b"], False)],
+        "narrowed": [(["c"], [], False, "p"), (["a", "b"], ["d"], False, "q"), (None, ["a"], False, "r")],
+        "overruled": [(None, ["a"], False, "p"), (["a"], [], False, "q")],
+        "revised": [(None, ["a", "b"], False, "p"), (None, ["b"], False, "p")],
+        "withdrawn": [(["a"], [], False, "p"), (None, [], True, "q"), (None, ["b"], False, "q")],
     }
     rows = [
-        ("own", None, application, categories, rejected, None, is_withdrawn, turn)
+        ("own", None, application, *decision, turn, application, None, None, None)
         for application, decisions in history.items()
-        for turn, (categories, rejected, is_withdrawn) in enumerate(decisions, 1)
+        for turn, decision in enumerate(decisions, 1)
     ]
-    standing = run_model("views/standing_decisions", decisions=(f"{columns}, is_withdrawn bool, turn int", rows))
-    assert sorted(row[2:5] for row in standing) == [
+    assert sorted(row[2:5] for row in run_model("views/standing_decisions", decisions=(columns, rows))) == [
         ("narrowed", ["b"], ["a", "d"]),
         ("overruled", ["a"], []),
+        ("revised", None, ["b"]),
         ("withdrawn", None, ["b"]),
     ]

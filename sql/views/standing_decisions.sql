@@ -1,8 +1,16 @@
 -- Grain: one row per scheme or filter and decided application, with what its decisions amount to.
 -- Categories, a judgement and a withdrawal each replace all that came before. A mere rejection adds to it.
 -- categories is null where only rejections stand, or nothing. The note and the origin are the last decision's.
-with since_the_last_whole as (
+with unrevised as (
+    -- A row says all that its reviewer thinks of that result, so it replaces what it said before.
     select * from decisions
+    qualify
+        is_withdrawn
+        or turn = max(turn) over (partition by scheme, filter, doc_id, coalesce(reviewer, file), coalesce(run_id, file))
+),
+
+since_the_last_whole as (
+    select * from unrevised
     qualify
         turn >= max(if(categories is null and relevant is null and not is_withdrawn, 0, turn))
             over (partition by scheme, filter, application)

@@ -131,9 +131,7 @@ class _Reader:
 
     def decide(self, table: _Table, documents: list[Document]) -> None:
         """Rows that state no time, and those of one document's proposals, make one decision for their application."""
-        runs = list({answer.entry.cells.get("run_id", "") for answer in table.answers if answer.subject.filter})
-        origin = {"path": printable(table.file.path), "runs": runs}
-        echoes = set(self._db.execute(_ECHOES, origin).fetchall()) if runs else set()
+        echoes = self._echoes(table)
         groups: dict[tuple[Subject, object], list[tuple[Entry, Document]]] = defaultdict(list)
         for (entry, subject), document in zip(table.answers, documents, strict=True):
             is_alone = not document.doc_id or ("decided" in entry.cells and "category" not in table.sheet.fields)
@@ -147,6 +145,13 @@ class _Reader:
                     raise UnreadableError("it waits for another row of the same application, which cannot be read")
                 table.file.rows += self._rows(table, subject, verdicts)
 
+    def _echoes(self, table: _Table) -> set[tuple[object, ...]]:
+        """The judgements that a filter's list came with. A workbook and a page come with none."""
+        runs = {entry.cells.get("run_id", "") for entry, subject in table.answers if subject.filter}
+        if not runs or "score" not in table.sheet.fields:
+            return set()
+        return set(self._db.execute(_ECHOES, {"path": printable(table.file.path), "runs": list(runs)}).fetchall())
+
     def _verdicts(
         self, table: _Table, subject: Subject, group: list[tuple[Entry, Document]], echoes: set[tuple[object, ...]]
     ) -> Iterator[tuple[Entry, Document, Verdict]]:
@@ -159,8 +164,7 @@ class _Reader:
                     table.file.undecided.append(entry)
                     continue
                 document.check(entry, is_exported=table.is_exported)
-                is_echo = (subject.filter, cells.get("run_id"), document.doc_id, verdict.relevant) in echoes
-                if not is_echo or "decided" in cells:
+                if (subject.filter, cells.get("run_id"), document.doc_id, verdict.relevant) not in echoes:
                     yield entry, document, verdict
 
     def _meaning(self, subject: Subject, decision: str, rejected: str, proposed: str) -> Verdict | None:

@@ -81,9 +81,7 @@ def _settle_columns(sheet: Sheet, choices: Choices) -> None:
         sheet.columns = {field: groups for field, groups in sheet.columns.items() if field in kept} | {
             field: groups for field, groups in ours.items() if field not in choices
         }
-    elif not is_a_result(sheet):
-        sheet.pass_over("category", {"CATEGORY"} if "doc_id" not in sheet.fields else ())
-    elif "note" not in choices:
+    elif is_a_result(sheet) and "note" not in choices:
         sheet.pass_over("note", {"NOTE"})
 
 
