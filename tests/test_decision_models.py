@@ -40,7 +40,7 @@ def decided():
 
 
 @settings(max_examples=30)
-@given(st.lists(SAVINGS, min_size=1, max_size=6, unique_by=lambda saving: saving[:2]), st.randoms())
+@given(st.lists(SAVINGS, min_size=1, max_size=6, unique_by=lambda saving: saving[1]), st.randoms())
 def test_neither_the_order_of_importing_nor_importing_twice_matters(decided, savings, random):
     again = [*savings, random.choice(savings)]
     random.shuffle(again)
@@ -67,3 +67,16 @@ def test_a_rejection_adds_to_the_last_whole_decision_and_replaces_its_own_row():
         ("revised", None, ["b"]),
         ("withdrawn", None, ["b"]),
     ]
+
+
+def test_corrected_categories_are_whole_though_the_list_was_cut_short():
+    cut_short = [(doc_id, ["fi"], ["B60W30/09"], [], [], []) for doc_id in "ab"]
+    tables = {
+        "documents": (
+            "doc_id text, partial_lists text[], fi text[], ipc text[], themes text[], fterms text[]",
+            cut_short,
+        ),
+        "applications": ("application text, doc_id text, doc_ids text[]", [(key, key, [key]) for key in "ab"]),
+        "labels": ("doc_id text, scheme text, origin text", [("a", "fi", "corrected"), ("b", "theme", "corrected")]),
+    }
+    assert run_model("partly_labelled", {"scheme": "fi"}, **tables) == [("b", "b")]

@@ -13,6 +13,7 @@ from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import current_snapshot
 from bunrui.tasks.lake.staging import frame
 from bunrui.tasks.lake.views import connect
+from bunrui.tasks.report.labels import label_blocks
 from bunrui.tasks.report.review import record_review
 from bunrui.tasks.review.categories import Categories
 from bunrui.tasks.review.columns import marked
@@ -197,6 +198,8 @@ def test_corrections_come_first_and_hold_for_the_application(lake):
         manual_entries=[entry("own", "地図", 9, is_retired=True, successors=["測位"])],
     )
     assert labels(lake) == {A: "制動 測位", GRANT: "制動 測位", B: "対象外", C: "測位", "JP2020000009A": "操舵"}
+    with connect(current_snapshot(lake)) as db:
+        assert f"A reviewer's decision outranks the labels read for: {A}." in label_blocks(db, "own", 9)
 
 
 def test_a_workbook_among_the_users_own_columns(lake):
@@ -216,14 +219,16 @@ def test_a_workbook_among_the_users_own_columns(lake):
     snapshot = current_snapshot(lake)
     take(lake, workbook("r.xlsx", 2, "鈴木", rows))
     assert current_snapshot(lake).number == snapshot.number
+    assert take(lake, workbook("copy.xlsx", 1, "佐藤", rows), reports=True).decisions == 0
     with connect(snapshot) as db:
         assert not holds_new_decisions(db, Path("r.xlsx"))
 
 
 def test_a_decision_is_changed_changed_back_and_withdrawn(lake):
-    for day, (cell, label) in enumerate([("制動",) * 2, ("操舵",) * 2, ("制動",) * 2, ("取消", "センサ")], 1):
-        take(lake, sheet("d.csv", day, {A: cell}))
-        assert labels(lake)[A] == label
+    for day, cells_now in enumerate([("制動", "制動", "制動"), ("操舵", "操舵", "制動"), ("取消", "制動", "")], 1):
+        outcome = take(lake, sheet("d.csv", day, dict(zip((A, B, C), cells_now, strict=True))), reports=day == 3)
+    assert labels(lake) == {A: "センサ", B: "制動", C: "制動"}
+    assert f"write 取消 or withdraw: {C}." in str(outcome.report)
 
 
 def test_no_order_of_files_lets_an_old_one_undo_a_newer_decision(fresh):

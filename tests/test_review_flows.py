@@ -2,39 +2,26 @@
 
 import shutil
 
-import pytest
 from samples import INVENTED, TRAINING, ask, read_results, row, write_table
 
 JUDGED = "select right(doc_id, 3), relevant from judgements where doc_id > 'JP2020000090' order by 1"
 
 
-@pytest.mark.parametrize("method", ["best", "paper"])
-def test_a_result_with_a_column_added_is_learned_at_the_next_rebuild(invented, bunrui, method):
+def test_a_result_with_a_column_added_is_learned_at_the_next_rebuild(invented, bunrui):
     strange = {"発明の名称": "納豆の発酵", "要約": "大豆に納豆菌を散布し、発酵室で熟成させる。"}
-    write_table("new.csv", [strange, INVENTED[500]])
-    bunrui("classify", "new.csv", "--out", "result.csv")
-    rows = read_results("result.csv")
-    accepted = rows[-2]
-    write_table(
-        "result.csv",
-        [cells | {"判定": "new:9Z999" if cells is rows[0] else "○" * (cells is accepted)} for cells in rows],
-    )
-    assert "Read 2 decisions from 1 file: 2 new." in bunrui("review", "result.csv").out
-    assert ask(
-        invented, "select distinct scheme, run_id in (from (select run_id from predictions)) from decisions"
-    ) == [("theme", True)]
-    labels = ask(
-        invented, "select scheme, category, origin from labels join documents using (doc_id) where not is_ingested"
-    )
-    assert sorted(labels) == [("theme", accepted["category"], "corrected"), ("theme", "9Z999", "corrected")]
+    bunrui("classify", write_table("new.csv", [strange, INVENTED[500]]), "--out", "result.csv")
+    rows = [cells | {"判定": ""} for cells in read_results("result.csv")]
+    rows[0]["判定"], rows[-2]["判定"] = "new:9Z999", "○"
+    assert "Read 2 decisions from 1 file: 2 new." in bunrui("review", write_table("result.csv", rows)).out
+    assert ask(invented, "select scheme, run_id from decisions except select scheme, run_id from predictions") == []
+    labels = "select scheme, category, origin from labels join documents using (doc_id) where not is_ingested"
+    assert set(ask(invented, labels)) == {("theme", name, "corrected") for name in (rows[-2]["category"], "9Z999")}
 
-    bunrui("rebuild", "--method", method)
-    assert ask(
-        invented, "select examples, version in (from (select version from updates)) from versions order by version"
-    )[-1] == (
-        402,
-        method == "best",
-    )
+    bunrui("rebuild")
+    assert ask(invented, "select examples from versions join updates using (version)") == [(402,)]
+    assert "1  9Z999" in bunrui("suggest", strange["要約"]).out
+    report = bunrui("rebuild", "--method", "paper").out
+    assert "The labels of 1 of these are proposals that a reviewer accepted" in report
     assert "1  9Z999" in bunrui("suggest", strange["要約"]).out
 
 

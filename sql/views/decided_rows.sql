@@ -1,5 +1,6 @@
 -- Grain: one row per decision in the reviewed files, however many copies and savings of them have held it.
--- Nothing here depends on the order of importing. A row that states no time is as old as the first saving to have it.
+-- A row that states no time is as old as the first saving to have it, unless its file has said otherwise in between.
+-- The order of importing only tells apart savings of the same second.
 with sightings as (
     select
         stored_decisions.*,
@@ -11,18 +12,28 @@ with sightings as (
     left join runs on stored_decisions.run_id = runs.run_id
 ),
 
-compared as (
+followed as (
     select
         *,
         coalesce(lag(content) over one_cell != content and lag(import_id) over one_cell != import_id, false)
-            as is_changed,
+            as is_changed
+    from sightings
+    window
+        one_cell as (partition by scheme, filter, doc_id, run_id, decided, path, reviewer order by saved, import_id)
+),
+
+compared as (
+    select
+        *,
         row_number() over one_content > 1 and (decided is null or decided = lag(stated) over one_content) as is_seen,
         first_value(content) over one_time != content and first_value(saved) over one_time < saved as contradicts,
         min(answered) over later_results as outdated
-    from sightings
+    from followed
     window
-        one_cell as (partition by scheme, filter, doc_id, run_id, decided, path, reviewer order by saved, import_id),
-        one_content as (partition by scheme, filter, doc_id, run_id, content order by stated, saved, reviewer, path),
+        one_content as (
+            partition by scheme, filter, doc_id, run_id, content
+            order by stated asc, saved asc, reviewer asc, is_changed desc, import_id asc
+        ),
         one_time as (partition by scheme, filter, doc_id, reviewer, stated order by saved, content),
         later_results as (
             partition by scheme, filter, doc_id order by answered groups between 1 following and unbounded following

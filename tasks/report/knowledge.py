@@ -15,7 +15,7 @@ from ..knowledge.verdict import Verdict
 from ..knowledge.versions import Settings, Version, live_versions
 from ..lake.run import Run
 from ..lake.staging import frame
-from ..lake.views import Database
+from ..lake.views import Database, count
 from ..scoring.accuracy import Assessment, record_accuracy
 from .accuracy import accuracy_blocks, partly_labelled
 from .diagnosis import diagnosis_blocks
@@ -111,6 +111,7 @@ def _measured(build: Build, settings: Settings, accuracy: pl.DataFrame | None) -
             *partly_labelled(corpus.unmarkable),
             f"Accuracy on the newest {tested}, when held out:",
             *accuracy_blocks(accuracy),
+            *_accepted(corpus),
             _split(corpus),
         ]
     blocks += _left_out(corpus)
@@ -119,6 +120,16 @@ def _measured(build: Build, settings: Settings, accuracy: pl.DataFrame | None) -
     if settings:
         blocks.append(_settings(settings, build.plan.fixed_settings))
     return blocks
+
+
+def _accepted(corpus: Corpus) -> list[str]:
+    tests = """
+        examples semi join (from standing_decisions where scheme = $scheme and is_accepted) using (application)
+        where part = 'test'
+    """
+    if not count(corpus.db, "stored_decisions") or not (accepted := count(corpus.db, tests, scheme=corpus.scheme)):
+        return []
+    return [f"The labels of {accepted:,} of these are proposals that a reviewer accepted, which flatters the figures."]
 
 
 def _published(db: Database, version: Version, verdict: Verdict) -> Report:

@@ -4,7 +4,7 @@ import polars as pl
 
 from ...sql import model, over
 from ..console import counted
-from ..lake.views import Database, define, fetch
+from ..lake.views import Database, count, define, fetch
 from ..schemes import NONE_OF_THESE
 from .layout import Table, first_rows, listed
 from .look_alikes import joined_names, look_alikes
@@ -19,6 +19,10 @@ _REMARKS = {
     "retired": "No label, because the manual has retired each category in the cell",
     "lacking": "Not in the lake, so the labels wait until the document is ingested",
 }
+_OUTRANKED = """
+    select distinct coalesce(source_id, doc_id) from label_cells join labels_after using (scheme, doc_id)
+    anti join labels using (scheme, doc_id, category) where scheme = $scheme and import_id >= $first order by 1
+"""
 
 
 def label_blocks(db: Database, scheme: str, first_import: int) -> list[str | Table]:
@@ -32,6 +36,7 @@ def label_blocks(db: Database, scheme: str, first_import: int) -> list[str | Tab
     in_manual = set(fetch(db, "select code from manuals where manual = $scheme", scheme=scheme)["code"])
     return [
         *_change_blocks(scheme, changes),
+        *_outranked(db, scheme, first_import),
         *_category_blocks(scheme, documents),
         *_doubts(scheme, documents, in_manual),
     ]
@@ -51,6 +56,13 @@ def _change_blocks(scheme: str, changes: pl.DataFrame) -> list[str | Table]:
         if numbers := changes.filter(outcome=outcome)["source_id"].to_list():
             blocks.append(f"{remark}: {counted(len(numbers), 'document')} ({listed(numbers)}).")
     return blocks
+
+
+def _outranked(db: Database, scheme: str, first_import: int) -> list[str]:
+    if not count(db, "stored_decisions where scheme = $scheme", scheme=scheme):
+        return []
+    numbers = fetch(db, _OUTRANKED, scheme=scheme, first=first_import).to_series().to_list()
+    return [f"A reviewer's decision outranks the labels read for: {listed(numbers)}."] if numbers else []
 
 
 def _category_blocks(scheme: str, documents: dict[str, int]) -> list[str | Table]:

@@ -37,7 +37,7 @@ _CONFLICTS = """
 """
 _CLEARED = """
     select distinct coalesce(source_id, doc_id) from standing_decisions
-    where file = $file and doc_id in $blank and not is_withdrawn order by 1
+    where file = $file and doc_id in (select doc_id from blank) and not is_withdrawn order by 1
 """
 
 
@@ -76,6 +76,9 @@ def record_review(
     title = f"Read {counted(len(rows), 'decision')} from {counted(len(files), 'file')}: {len(new):,} new."
     report = Report(title if files else "Export", [*_subject_blocks(new), *lessons, *_conflict_blocks(conflicts)])
     remarks = {
+        "The column of decisions is empty in": [
+            file.path.name for file in files if file.blank and not file.has_answers
+        ],
         "Kept, but a newer decision stands. To insist, edit the row's note and import the file again": (
             new.filter(~pl.col("is_last"))["number"].to_list()
         ),
@@ -100,7 +103,10 @@ def record_review(
 def _cleared(db: Database, file: ReviewedFile) -> list[str]:
     blank = {entry.cells["doc_id"] for entry in file.blank if "doc_id" in entry.cells}
     blank -= {row["doc_id"] for row in file.rows}
-    return fetch(db, _CLEARED, file=printable(file.path), blank=list(blank)).to_series().to_list() if blank else []
+    if not blank:
+        return []
+    db.register("blank", pl.DataFrame({"doc_id": list(blank)}))
+    return fetch(db, _CLEARED, file=printable(file.path)).to_series().to_list()
 
 
 def _subject_blocks(new: pl.DataFrame) -> list[str]:

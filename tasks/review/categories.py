@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
+from typing import NoReturn
 
 from ...sql import model, over
 from ..errors import UnreadableError
@@ -21,7 +22,7 @@ _BEFORE_AN_EXTENSION = re.compile(r"(?<=\d)[,，](?=\s*\d{3})")  # of an FI code
 _LESSER_SEPARATOR = re.compile(r"[\s・/／+＋&＆]+")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(E[+-]?\d+)?")
 _SHORT_DATE = re.compile(r"\d+月\d+日|\d+-[A-Z]{3}|[A-Z]{3}-\d+")
-_MOST_COMMAS_IN_A_NAME = 8
+_MOST_PARTS_OF_A_NAME = 8
 
 
 class Categories:
@@ -57,18 +58,20 @@ class Categories:
         """Each part of the cell, and the categories that it names, if it names any."""
         cell = self._uncut(cell)
         parts = [part for part in NAME_IN_A_CELL.finditer(cell) if part[0].strip()]
-        while parts:
-            for end in range(min(len(parts), _MOST_COMMAS_IN_A_NAME), 0, -1):
-                text = cell[parts[0].start() : parts[end - 1].end()].strip()
-                if (found := self._found(text, is_one_part=end == 1)) or end == 1:
+        first = 0
+        while first < len(parts):  # the longest run of parts that is one name, since a name may have commas
+            for last in reversed(range(first, min(len(parts), first + _MOST_PARTS_OF_A_NAME))):
+                text = cell[parts[first].start() : parts[last].end()].strip()
+                if (found := self._found(text, is_one_part=last == first)) or last == first:
                     yield text, found and list(map(self._checked, found))
-                    parts = parts[end:]
+                    first = last + 1
                     break
 
     def named(self, cell: str) -> set[str]:
+        """For a cell that has nothing but categories."""
         return {category for text, found in self.split(cell) for category in found or self.refuse(text)}
 
-    def refuse(self, text: str) -> list[str]:
+    def refuse(self, text: str) -> NoReturn:
         raise UnreadableError(self._complaint(text))
 
     def _uncut(self, cell: str) -> str:

@@ -64,6 +64,8 @@ def _write_xlsx(table: pl.DataFrame, path: Path) -> None:
 
     with Workbook(path, {"constant_memory": True}) as workbook:
         sheet, text = workbook.add_worksheet("decisions"), workbook.add_format({"num_format": "@"})
+        if len(table) >= sheet.xls_rowmax:
+            raise BunruiError(f"{len(table):,} decisions do not fit a worksheet. Export them as .csv.")
         sheet.set_column(0, table.width - 1, _WIDTH, text)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(table), table.width - 1)
