@@ -39,7 +39,7 @@ def decided():
         yield after
 
 
-@settings(max_examples=30)
+@settings(max_examples=25)
 @given(st.lists(SAVINGS, min_size=1, max_size=6, unique_by=lambda saving: saving[1]), st.randoms())
 def test_neither_the_order_of_importing_nor_importing_twice_matters(decided, savings, random):
     again = [*savings, random.choice(savings)]

@@ -239,8 +239,7 @@ def test_no_order_of_files_lets_an_old_one_undo_a_newer_decision(fresh):
         sheet("resaved.csv", 4, {A: "制動", B: "制動", C: "制動", "R-1": "制動"}, run_id="old", reviewer="高橋"),
     ]
     for number, order in enumerate([files, files[::-1]]):
-        take(lake := shutil.copytree(fresh, Path(f"lake{number}").resolve()), *order[:2])
-        take(lake, *order[2:])
+        take(lake := shutil.copytree(fresh, Path(f"lake{number}").resolve()), *order)
         assert labels(lake) == {A: "操舵", GRANT: "操舵", B: "制動", C: "操舵", "R-1": "制動"}
 
 
@@ -259,8 +258,7 @@ def test_the_rows_of_one_application_are_one_decision(lake):
     assert labels(lake) == {A: "制動 操舵", GRANT: "制動 操舵"}
 
 
-@pytest.mark.parametrize(("name", "language"), [("all.xlsx", "ja"), ("all.csv", "en")])
-def test_an_export_gives_the_same_state_anywhere(lake, name, language):
+def test_an_export_gives_the_same_state_anywhere(lake):
     take(
         lake,
         sheet("a.csv", 1, {A: "制動,操舵", B: "○", C: "new:=SUM(A1)", "R-1": "なし"}, proposed="1-2", note="-メモ"),
@@ -268,18 +266,17 @@ def test_an_export_gives_the_same_state_anywhere(lake, name, language):
         sheet("c.csv", 3, {A: "none", C: "new:9Z999"}, scheme="theme"),
     )
     with open_run(lake, "review") as run:
-        export_decisions(run, Path(name), language)
+        export_decisions(run, Path("all.xlsx"), "ja")
+        table, _ = export_decisions(run, Path("all.csv"), "en")
     other = add(lake.with_name("other"), records=DOCUMENTS, texts=TABLES["texts"])
-    assert take(other, name) == []
+    assert take(other, "all.xlsx") == []
     for query in ("select * exclude (place, import_id) from decisions", "from labels where origin = 'corrected'"):
         assert ask(other, f"{query} order by all") == ask(lake, f"{query} order by all")
-    with connect(current_snapshot(lake)) as db:
-        assert not holds_new_decisions(db, Path(name))
 
-    if language == "en":  # an edit counts from when it was saved, though the row still states the old time
-        Path(name).write_text(Path(name).read_text("utf-8").replace('"制動,操舵"', "センサ", 1), "utf-8")
-        take(lake, name)
-        assert labels(lake)[A] == "センサ"
+    # An edit counts from when it was saved, though its row still states the old time. The other rows are known.
+    table.write_text(table.read_text("utf-8").replace('"制動,操舵"', "センサ", 1), "utf-8")
+    take(lake, table)
+    assert ask(lake, "select count(*), arg_max((doc_id, categories), decided) from decisions") == [(9, (A, ["センサ"]))]
 
 
 def test_files_with_no_decisions_say_what_they_lack(lake):

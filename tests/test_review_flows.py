@@ -2,9 +2,9 @@
 
 import shutil
 
-from samples import INVENTED, TRAINING, ask, read_results, row, write_table
+from samples import INVENTED, TRAINING, ask, read_results, write_table
 
-JUDGED = "select right(doc_id, 3), relevant from judgements where doc_id > 'JP2020000090' order by 1"
+JUDGED = "select right(doc_id, 3), relevant from judgements where doc_id > 'JP2020000009' order by 1"
 
 
 def test_a_result_with_a_column_added_is_learned_at_the_next_rebuild(invented, bunrui):
@@ -27,8 +27,7 @@ def test_a_result_with_a_column_added_is_learned_at_the_next_rebuild(invented, b
 
 def test_a_filter_learns_its_decisions_and_exports_them(trained, bunrui, tmp_path):
     write_table("judged.csv", [cells | {"判定": int("H01M" in cells["FI"])} for cells in TRAINING[:8]])
-    write_table("hits.csv", [TRAINING[0], row(91, "H01M4/02"), row(92, "B60T8/17"), row(93, "G06F16/33")])
-    bunrui("ingest", "hits.csv")
+    write_table("hits.csv", [TRAINING[0], *TRAINING[20:23]])
     other = shutil.copytree(trained, tmp_path / "other")
     bunrui("filter", "train", "電池", "judged.csv")
     bunrui("filter", "apply", "電池", "hits.csv", "--out", "list.csv")
@@ -39,13 +38,14 @@ def test_a_filter_learns_its_decisions_and_exports_them(trained, bunrui, tmp_pat
         write_table("list.csv", [cells | {"judgement": word} for cells, word in zip(rows, typed, strict=True)])
         return bunrui("review", "list.csv", "--out", "all.xlsx").out
 
-    report = decide(n91="○", n92="ノイズ", n93="たぶん")
+    report = decide(n21="○", n22="ノイズ", n23="たぶん")
     assert "電池: 1 relevant, 1 noise." in report  # and not the judgement that the list came with
     assert "has learned anew, and has 5 relevant, 5 noise and 1 unjudged" in report
     assert "'たぶん' is not a judgement" in report
-    assert ask(trained, JUDGED) == [("91A", True), ("92A", False)]
-    decide(n91="取消", n92="必要", n93="")
-    assert ask(trained, JUDGED) == [("92A", True)]
+    assert ask(trained, JUDGED) == [("21A", True), ("22A", False)]
+    assert "holds decisions that have not been imported" in bunrui("review", "--out", "list.csv").err
+    decide(n21="取消", n22="必要", n23="")
+    assert ask(trained, JUDGED) == [("22A", True)]
 
     bunrui("review", "all.xlsx", "--lake", other)
     state = "select filter, application, relevant from judgements order by all"

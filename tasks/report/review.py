@@ -36,8 +36,9 @@ _CONFLICTS = """
     order by scheme, filter, doc_id, decided
 """
 _CLEARED = """
-    select distinct coalesce(source_id, doc_id) from standing_decisions
-    where file = $file and doc_id in (select doc_id from blank) and not is_withdrawn order by 1
+    select distinct coalesce(source_id, standing.doc_id) from standing_decisions as standing
+    semi join blank on standing.doc_id = blank.doc_id and coalesce(standing.run_id = blank.run_id, true)
+    where file = $file and not is_withdrawn order by 1
 """
 
 
@@ -101,11 +102,12 @@ def record_review(
 
 
 def _cleared(db: Database, file: ReviewedFile) -> list[str]:
-    blank = {entry.cells["doc_id"] for entry in file.blank if "doc_id" in entry.cells}
-    blank -= {row["doc_id"] for row in file.rows}
-    if not blank:
+    """Of the documents that were decided in an earlier saving of the file."""
+    decided = {row["doc_id"] for row in file.rows}
+    rows = [(entry.cells.get("doc_id"), entry.cells.get("run_id")) for entry in file.blank]
+    if not (rows := [row for row in rows if row[0] not in decided]):
         return []
-    db.register("blank", pl.DataFrame({"doc_id": list(blank)}))
+    db.register("blank", pl.DataFrame(rows, {"doc_id": pl.String, "run_id": pl.String}, orient="row"))
     return fetch(db, _CLEARED, file=printable(file.path)).to_series().to_list()
 
 
