@@ -54,7 +54,3 @@ deployments:
     schedules:
       - cron: 0 2 * * *
         timezone: Asia/Tokyo
-    # Nights that were missed all start at once, and the first does the work of all.
-    concurrency_limit:
-      limit: 1
-      collision_strategy: CANCEL_NEW

@@ -1,18 +1,17 @@
 """The `bunrui` command. Everything is imported late, so that a command loads only what it uses."""
 
-import gc
 import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
 
 from ..tasks.console import say
 from ..tasks.errors import BunruiError
 from .arguments import parse_arguments
+from .heap import lasting_objects, share_one_heap
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(command: str, options: Namespace) -> None:
     match command:
         case "suggest":
-            with _lasting_objects():  # Numba goes on importing at its first call
+            with lasting_objects():  # Numba goes on importing at its first call
                 from ..tasks.report.proposals import suggestion_report
                 from ..tasks.scoring.suggestion import suggest
 
@@ -96,27 +95,15 @@ def _run(command: str, options: Namespace) -> None:
 def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow has its own result
     from ..tasks.lake.snapshot import lake_root
     from .address import served_at
-    from .heap import share_one_heap
     from .server import embedded_server
 
     if name in ("rebuild", "evaluate", "experiment"):  # in the others, Sudachi's threads would queue for it
         share_one_heap()
     if not os.getenv("PREFECT_API_URL") and not served_at(lake_root(options.lake)):
         embedded_server()  # starts while Prefect is being imported here
-    with _lasting_objects():
+    with lasting_objects():
         flow = getattr(import_module(f".{name}", __package__), name)
     return flow(**vars(options))
-
-
-@contextmanager
-def _lasting_objects() -> Iterator[None]:
-    """Imports make a million objects that last, which the collector would otherwise visit again and again."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _print_results(outcome: Any, for_a_terminal: Callable[[Any], str]) -> None:  # noqa: ANN401

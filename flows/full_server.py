@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import uvicorn
 from prefect.server.api import collections
 from prefect.server.api.server import create_app
+from prefect.settings import get_current_settings
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -31,7 +32,10 @@ def full_server(listener: socket.socket) -> Iterator[None]:
     try:
         while not server.started:
             if not thread.is_alive():
-                raise BunruiError("The Prefect server did not start, for the reason above.")
+                raise BunruiError(
+                    "The Prefect server did not start, for the reason above. If its database is damaged, remove "
+                    f"{get_current_settings().home}, which holds only the history of runs."
+                )
             time.sleep(0.1)
         yield
     finally:

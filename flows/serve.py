@@ -8,14 +8,15 @@ import secrets
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import chdir, suppress
+from contextlib import ExitStack, chdir, suppress
 from pathlib import Path
 
 from ..tasks.console import say
 from ..tasks.errors import BunruiError
-from ..tasks.lake.snapshot import current_snapshot, lake_root
-from ..tasks.nightly.settings import read_settings
+from ..tasks.lake.snapshot import current_snapshot, lake_root, latest_number
+from ..tasks.nightly.settings import settings_for_a_night
 from .address import SERVED_LAKE, Address, ServerFolder
+from .heap import lasting_objects
 from .loopback import bypass_proxies
 from .server_process import COMMON_SETTINGS, listen
 
@@ -38,26 +39,32 @@ _SETTINGS = COMMON_SETTINGS | {
 def serve(lake: Path | None, port: int | None) -> None:
     """Until Ctrl-C or SIGTERM. It takes over the process's environment, so it is only for the command line."""
     root = lake_root(lake)
-    current_snapshot(root)
-    schedule = read_settings(root).schedule
+    if latest_number(root):
+        current_snapshot(root)  # refuse a newer lake before touching it
+    else:
+        say(f"There is no lake at {root} yet. The first night or ingest makes it.")
+        root.mkdir(parents=True, exist_ok=True)
+    schedule = settings_for_a_night(root).schedule
     folder = ServerFolder(root)
-    _on_stop(signal.default_int_handler)
     # Prefect reads settings from files in the working folder.
     with suppress(KeyboardInterrupt), folder.claimed(), _listener(port) as listener, chdir(folder.path):
+        _on_stop(signal.default_int_handler)
         origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
         address = Address(f"{origin}/api", f"bunrui:{secrets.token_urlsafe()}")
         _set_environment(root, folder, origin, address)
         say("Starting Prefect. The first time takes longest.")
-        from .deployments import LakeRunner
-        from .full_server import full_server
+        with ExitStack() as running:
+            with lasting_objects():
+                from .deployments import LakeRunner
+                from .full_server import full_server
 
-        with full_server(listener):
-            runner = LakeRunner(root, schedule)
-            with folder.announcing(address):
-                print(f"Serving {root} at {origin}\nThe password is in {folder.secret}", flush=True)
-                say("Stop with Ctrl-C.")
-                _on_stop(runner.handle_sigterm)
-                runner.run()
+                running.enter_context(full_server(listener))
+                runner = LakeRunner(root, schedule)
+            running.enter_context(folder.announcing(address))
+            print(f"Serving {root} at {origin}\nThe password is in {folder.secret}", flush=True)
+            say("Stop with Ctrl-C.")
+            _on_stop(runner.handle_sigterm)
+            runner.run()
 
 
 def _listener(port: int | None) -> socket.socket:

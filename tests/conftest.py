@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("PREFECT_") or name in ("BUNRUI_LAKE", "BUNRUI_DASK")]:
     del os.environ[name]
 _prefect_home = tempfile.TemporaryDirectory()
-os.environ["PREFECT_HOME"] = _prefect_home.name
+os.environ["PREFECT_HOME"] = os.environ["XDG_STATE_HOME"] = _prefect_home.name
 
 _REAL_DATA = Path(os.environ["BUNRUI_REAL_DATA"]).resolve() if os.getenv("BUNRUI_REAL_DATA") else None
 

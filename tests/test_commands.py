@@ -4,14 +4,14 @@ import json
 import os
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import httpx
 import pytest
 import yaml
+from bunrui.flows.deployments import every_flow
 from bunrui.flows.server import embedded_server
-from prefect import Flow
+from bunrui.tasks.nightly.settings import Schedule
 from samples import ask, row, write_table
 
 ROOT = Path(__file__).parents[1]
@@ -84,11 +84,12 @@ def test_a_configured_server_gets_the_flow_and_the_embedded_one_wants_its_secret
 
 
 def test_every_flow_is_a_deployment():
-    entrypoints = {d["entrypoint"] for d in yaml.safe_load((ROOT / "prefect.yaml").read_text("utf-8"))["deployments"]}
-    paths = [path for path in (ROOT / "flows").glob("*.py") if "@flow" in path.read_text("utf-8")]
-    modules = [import_module(f"bunrui.flows.{path.stem}") for path in paths]
-    flows = [value.fn for module in modules for value in vars(module).values() if isinstance(value, Flow)]
-    assert entrypoints == {f"{flow.__module__}.{flow.__name__}" for flow in flows}
+    deployments = yaml.safe_load((ROOT / "prefect.yaml").read_text("utf-8"))["deployments"]
+    assert {deployment["name"]: deployment["entrypoint"] for deployment in deployments} == {
+        flow.name.removeprefix("bunrui-"): f"{flow.__module__}.{flow.__name__}" for flow in every_flow()
+    }
+    usual = {"cron": Schedule().cron, "timezone": Schedule().timezone}
+    assert {d["name"]: d["schedules"] for d in deployments if "schedules" in d} == {"nightly": [usual]}
 
 
 def test_every_view_has_its_columns(bunrui, trained):
