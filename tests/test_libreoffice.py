@@ -72,5 +72,5 @@ def test_decisions_typed_in_libreoffice_become_labels(bunrui, trained):
         ("JP2020000092A", "B60T8/17"),
         ("JP2020000092A", "G06F16/33"),
     ]
-    assert ask(trained, "select categories from decisions where doc_id = 'JP2020000093A'") == [(["対象外"],)]
+    assert ask(trained, "select categories from decisions where doc_id = 'JP2020000093A'") == [([],)]
     assert edits_in(open_source(workbook)) == Edits(has_notes=False, has_others=False)

@@ -16,6 +16,7 @@ from bunrui.flows.classify import classify
 from bunrui.flows.filter_apply import filter_apply
 from bunrui.flows.filter_next import filter_next
 from bunrui.flows.filter_train import filter_train
+from bunrui.flows.filter_watch import filter_watch
 from bunrui.tasks.filtering.assessment import DOUBTS
 from bunrui.tasks.ingest.judgements import read_judgements
 from bunrui.tasks.report.language import words
@@ -154,8 +155,9 @@ def test_titles_stay_text_in_the_workbook_and_in_sql(result, lake, capsys):
 
 def test_a_workbook_can_be_classified_again_in_the_other_language(result):
     before = rows_of(type_into(result, C5="○"))
-    classify([result], out="again.xlsx", language="ja")
-    again = rows_of("again.xlsx")
+    classify([result, "empty.txt"], out="again.xlsx", language="ja")
+    *again, unreadable_again = rows_of("again.xlsx")
+    assert unreadable_again["注記 (bunrui)"] == "the file is empty"
     kept = [row for row in before if row["place (bunrui)"] not in ("empty.txt", "titles.csv, line 7")]
     assert column(again, "文献ID (bunrui)") == column(kept, "doc_id (bunrui)")
     assert column(again, "提案 (bunrui)") == column(kept, "proposed (bunrui)")
@@ -185,6 +187,17 @@ def test_a_saved_workbook_is_replaced_only_if_nothing_was_typed(result, typed, r
 def test_a_reviewed_workbook_is_replaced(result, bunrui):
     bunrui("review", type_into(result, C5="○", D5="plain"))
     assert why_kept(result) is None
+
+
+def test_a_damaged_workbook_is_kept(result):
+    result.write_bytes(result.read_bytes()[:-100])
+    assert why_kept(result) == "cannot be read, and may hold decisions"
+
+
+def test_a_week_with_no_hits_gives_a_header_alone(lake):
+    filter_train("電池", describe="電池の電極")
+    Path("week.csv").write_text("文献番号,発明の名称\n", "utf-8")
+    assert rows_of(filter_watch("電池", [Path("week.csv")], out="week.xlsx").written) == []
 
 
 def test_pages_and_their_decisions_are_kept(result):

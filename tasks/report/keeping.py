@@ -1,6 +1,5 @@
 """Why a file must not be replaced by a new result."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,11 +52,12 @@ def reason_to_keep(path: Path, columns: list[str], db: Database) -> str | None:
         return "is not a page as this lake wrote it"
     if not past.was_trained_on and holds_new_decisions(db, path):
         return _HOLDS_DECISIONS
-    with suppress(UnreadableError):
+    try:
         if edits := edits_in(open_source(path)):
             return _IS_EDITED if edits.has_others or (edits.has_notes and past.was_trained_on) else None
         return _reason_to_keep_table(path, columns, past, db)
-    return None
+    except UnreadableError:  # such as a workbook with a password
+        return "cannot be read, and may hold decisions"
 
 
 def _reason_to_keep_table(path: Path, columns: list[str], past: _Past, db: Database) -> str | None:

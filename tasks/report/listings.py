@@ -50,10 +50,13 @@ def record_listing(
         report.blocks.append(
             "Judge them in your browser, and hand back the file that the page saves: bunrui review FILE"
         )
+    elif len(rows) and suffix == ".xlsx":
+        report.blocks.append(f'Fill in the decisions, and hand it back: bunrui review "{written}"')
     elif len(rows):
         sheet = written if written and suffix != ".parquet" else "FILE"
-        column = "decisions" if suffix == ".xlsx" else "column judgement"
-        report.blocks.append(f'Fill in the {column}, and hand it back: bunrui filter train "{topic.name}" "{sheet}"')
+        report.blocks.append(
+            f'Fill in the column judgement, and hand it back: bunrui filter train "{topic.name}" "{sheet}"'
+        )
     if written:
         report.blocks.append(f"Results: {written}")
     report.blocks.append(f"This report: {run.write_report(topic.name, report.markdown())}")

@@ -25,17 +25,17 @@ from .tables import Table, tables_in
 from .values import Value
 
 _ROW_OF_A_TABLE = r", (line|lines \d+ to|row|item) \d+$"
+_AT_TYPES = {"import_id": pl.Int32, "place": pl.String}
+_AT = list(_AT_TYPES)
 _FILES = """
-    select import_id, position, path, name, sha256, coalesce(choices, [])
-    from unnest(?::integer[]) with ordinality as wanted (import_id, position)
-    join imports using (import_id) left join stored_column_choices using (import_id)
+    select import_id, path, name, sha256, coalesce(choices, [])
+    from imports left join stored_column_choices using (import_id) where import_id in ?
 """
 
 
 class _File(NamedTuple):
-    position: int
+    import_id: int
     path: Path
-    name: str
     first_name: str  # under which it was imported. Its places start with that.
     sha256: str | None
     choices: list[str]
@@ -76,54 +76,68 @@ def stored_rows(db: Database, import_ids: Sequence[int]) -> pl.DataFrame:
 
 
 def with_own_cells(db: Database, rows: pl.DataFrame, given: Sequence[Import], own: OwnColumns) -> pl.DataFrame:
-    """Those stored rows and the given tables' other rows, in the input's order. `own_row` is a number in `own.rows`."""
+    """Those stored rows, and all else in the given files, in the input's order. `own_row` is a number in `own.rows`."""
     files = _files(db, given, rows["import_id"].unique().sort().to_list())
-    in_tables = rows.filter(pl.col("place").str.contains(_ROW_OF_A_TABLE)).group_by("import_id").agg("place")
+    rows = rows.join(_faults(given), on=_AT, how="full", coalesce=True)
+    in_tables = rows.filter(pl.col("place").str.contains(_ROW_OF_A_TABLE))
+    places = dict(in_tables.group_by("import_id").agg("place").rows())
     lines = [
-        (import_id, place, own_row)
-        for import_id, places in sorted(in_tables.rows(), key=lambda group: files[group[0]].position)
-        for table in _tables(files[import_id], set(places))
+        (file.import_id, place, own_row)
+        for file in files
+        if file.import_id in places
+        for table in _tables(file, set(places[file.import_id]))
         for place, own_row in own.add(table)
     ]
-
-    def of_its_file(field: str) -> pl.Expr:
-        values = {import_id: getattr(file, field) for import_id, file in files.items()}
-        return pl.col("import_id").replace_strict(values, return_dtype=pl.UInt32 if field == "position" else pl.String)
-
     is_given = pl.col("import_id").is_in([read.import_id for read in given])
     return (
-        pl.DataFrame(lines, {"import_id": pl.Int32, "place": pl.String, "own_row": pl.UInt32}, orient="row")
+        pl.DataFrame(lines, _AT_TYPES | {"own_row": pl.UInt32}, orient="row")
         .with_row_index("line")
-        .join(rows, on=("import_id", "place"), how="full", coalesce=True)
-        .filter(
-            pl.col("doc_id").is_not_null()
-            | pl.col("fault").is_not_null()
-            | (is_given & pl.col("own_row").is_not_null())
+        .join(rows, on=_AT, how="full", coalesce=True)
+        .filter(pl.coalesce("doc_id", "fault").is_not_null() | (is_given & pl.col("own_row").is_not_null()))
+        .join(_names(files), on="import_id")
+        .sort("file", "line", "ordinal", "place", nulls_last=True)
+        .with_columns(
+            place=pl.col("name") + pl.col("place").str.strip_prefix(pl.col("first_name")),
+            order=pl.when(is_given).then(is_given.cum_sum()),
         )
-        .sort(of_its_file("position"), "line", "ordinal", "place", nulls_last=True)
-        .with_columns(place=of_its_file("name") + pl.col("place").str.strip_prefix(of_its_file("first_name")))
-        .with_columns(order=pl.when(is_given).then(is_given.cum_sum()))
     )
 
 
-def _files(db: Database, given: Sequence[Import], others: Sequence[int]) -> dict[int, _File]:
-    """A file that is given again may have moved. Its folder is shown only where its name is not enough."""
-    import_ids = list(dict.fromkeys([*(read.import_id for read in given), *others]))
-    stored = db.execute(_FILES, [import_ids]).fetchall()
-    paths = {import_id: Path(path) for import_id, _, path, *_ in stored}
-    paths |= {read.import_id: read.path for read in reversed(given)}
-    namesakes = Counter(path.name for path in paths.values())
-    names = {import_id: printable(path if namesakes[path.name] > 1 else path.name) for import_id, path in paths.items()}
-    return {
-        import_id: _File(position, paths[import_id], names[import_id], *as_imported)
-        for import_id, position, _, *as_imported in stored
+def _faults(given: Sequence[Import]) -> pl.DataFrame:
+    """What was wrong at each place, which may be only one of a row's cells."""
+    rejects = [(read.import_id, *reject) for read in given for reject in read.rejects]
+    faults = pl.DataFrame(rejects, _AT_TYPES | {"fault": pl.String}, orient="row")
+    return faults.group_by(_AT).agg(pl.col("fault").unique(maintain_order=True).str.join("\n"))
+
+
+def _files(db: Database, given: Sequence[Import], others: Sequence[int]) -> list[_File]:
+    """A file that is given again may have moved. One that was unreadable before is not imported anew."""
+    stored = {
+        import_id: _File(import_id, Path(path), *rest)
+        for import_id, path, *rest in db.execute(_FILES, [[*(read.import_id for read in given), *others]]).fetchall()
     }
+    files: dict[int, _File] = {}
+    for read in given:
+        file = stored.get(read.import_id, _File(read.import_id, read.path, read.name, read.sha256, []))
+        files.setdefault(read.import_id, file._replace(path=read.path))
+    return [*files.values(), *(stored[import_id] for import_id in others if import_id not in files)]
+
+
+def _names(files: Sequence[_File]) -> pl.DataFrame:
+    """A folder is shown only where a file's name is not enough."""
+    namesakes = Counter(file.path.name for file in files)
+    names = [
+        (file.import_id, file.first_name, printable(file.path if namesakes[file.path.name] > 1 else file.path.name))
+        for file in files
+    ]
+    schema = {"import_id": pl.Int32, "first_name": pl.String, "name": pl.String}
+    return pl.DataFrame(names, schema, orient="row").with_row_index("file")
 
 
 def _tables(file: _File, places: set[str]) -> Iterator[Table]:
     """Those with any of these places, unlike a cover or a legend."""
     if file_digest(file.path) != file.sha256:
-        say(f"{file.name} has changed or moved since it was read, so the workbook lacks its columns.")
+        say(f"{printable(file.path)} has changed or moved since it was read, so the workbook lacks its columns.")
         return
     choices = choices_spelled_as(file.choices)
     finder = HeaderFinder(aliases_for(Reading(choices)), choices)

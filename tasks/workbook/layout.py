@@ -31,7 +31,8 @@ class Layout(NamedTuple):
 
 FROZEN = (Column("source_id", 18), Column("title", 28), Column("decision", 15, "entry"))
 NOTE, STATUS, REMARK = Column("note", 14, "entry"), Column("status", 10, "status"), Column("remark", 26)
-ORIGIN = (Column("order", 13, "count"), Column("place", 26), Column("doc_id", 19), Column("run_id", 24, "hidden"))
+DOC_ID = Column("doc_id", 19)
+ORIGIN = (Column("order", 13, "count"), Column("place", 26), DOC_ID, Column("run_id", 24, "hidden"))
 
 
 def vocabulary(language: Language) -> dict[str, str]:
@@ -40,11 +41,6 @@ def vocabulary(language: Language) -> dict[str, str]:
 
 def heading(column: Column, language: Language) -> str:
     return words("decisions", language).get(column.name) or vocabulary(language)[column.name]
-
-
-def title_line(subject: str, command: str, language: Language) -> str:
-    say = vocabulary(language)
-    return f"{subject}   {say['hand_back'].format(command=f'bunrui {command} ' + say['file'])}"
 
 
 def finished(rows: pl.DataFrame, status: pl.Expr, result: Result, *remarks: pl.Expr) -> pl.DataFrame:
@@ -73,7 +69,7 @@ def finished(rows: pl.DataFrame, status: pl.Expr, result: Result, *remarks: pl.E
 
 def worth_showing(columns: Sequence[Column], rows: pl.DataFrame) -> list[Column]:
     """Less those that have nothing to say."""
-    needed = (*FROZEN, NOTE, STATUS, *ORIGIN[2:])
+    needed = (*FROZEN, NOTE, STATUS, DOC_ID)
     return [
         column
         for column in columns

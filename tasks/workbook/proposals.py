@@ -21,7 +21,6 @@ from .layout import (
     Column,
     Layout,
     finished,
-    title_line,
     vocabulary,
     without_amounts,
 )
@@ -45,12 +44,12 @@ def proposals_layout(result: Result, version: Version) -> Layout:
     rows = finished(rows, status, result).with_columns(doc_id="key", scheme=pl.lit(version.scheme))
     how = say["how_to_classify"] + ("" if version.scheme in SCHEMES else say["how_to_add"])
     columns = [
-        *(*FROZEN, NOTE, STATUS, Column("proposed", 16), Column("names", 26), score, _CANDIDATES, REMARK),
-        *(Column("keywords", 52), Column("passage", 48), Column("similar", 50), Column("abstract", 60)),
+        *(*FROZEN, NOTE, STATUS, Column("proposed", 16), Column("names", 26), score, _CANDIDATES),
+        *(Column("keywords", 52), REMARK, Column("passage", 48), Column("similar", 50), Column("abstract", 60)),
         *(*ORIGIN, Column("scheme", 12, "hidden")),
     ]
     return Layout(
-        title_line(say["scheme_title"].format(**version._asdict()), "review", result.language),
+        say["scheme_title"].format(**version._asdict()),
         how.format(**words("decisions", result.language)),
         columns,
         rows,
@@ -79,9 +78,8 @@ def _by_document(result: Result, score: Column) -> pl.DataFrame:
     rows = result.rows.unique(["doc_id", "rank"], maintain_order=True)
     percent = (pl.col("score") * 100).round().cast(pl.Int64)
     figure = pl.format("{}%", percent) if score.style == "percent" else pl.col("score").round(1)
-    keywords = without_amounts(pl.col("keywords")).str.replace(
-        "(applicant)", vocabulary(result.language)["applicant"], literal=True
-    )
+    applicant = vocabulary(result.language)["applicant"]
+    keywords = without_amounts(pl.col("keywords")).str.replace("(applicant)", applicant, literal=True)
     lines = rows.with_columns(
         candidates=pl.format("{}. {} ({}) {}", "rank", "category", figure, _names_that_fit(rows)).str.strip_chars_end(),
         keywords=pl.format("{}. {}", "rank", keywords),

@@ -17,7 +17,6 @@ from .layout import (
     Column,
     Layout,
     finished,
-    title_line,
     vocabulary,
     without_amounts,
 )
@@ -52,7 +51,7 @@ def reading_list_layout(result: Result, topic: Filter) -> Layout:
     )
     grades = [*((name, kind) for kind, name in kinds.items()), *sorted(topic.meanings.items())]
     return Layout(
-        title_line(say["filter_title"].format(**vars(topic)), f'filter train "{topic.name}"', language),
+        say["filter_title"].format(**vars(topic)),
         say["how_to_filter"].format(**say | words("decisions", language)),
         _COLUMNS,
         rows,

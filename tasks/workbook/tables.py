@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook
 
+from ..errors import UnreadableError
 from ..ingest.cells import Line, as_cell
 from ..ingest.grids import read_grids
 from ..ingest.parquet import parquet_rows
@@ -36,10 +37,14 @@ def tables_in(source: Source, finder: HeaderFinder) -> Iterator[Table]:
 
 
 def worksheets(source: Source) -> Iterator[Grid]:
-    with CalamineWorkbook.from_filelike(io.BytesIO(source.data())) as workbook:
-        for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            yield zip(row_places(source, name), rows, strict=False)
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(source.data())) as workbook:
+            for name in workbook.sheet_names:
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                yield zip(row_places(source, name), rows, strict=False)
+    except CalamineError as error:
+        raise UnreadableError("it is a damaged workbook") from error
 
 
 def as_lines(rows: Iterable[tuple[str, Sequence[object]]]) -> list[Line]:

@@ -7,6 +7,8 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
+from python_calamine import CellError
+
 from ..ingest.cells import as_cell
 
 Value = str | bool | float | date | datetime | time | timedelta | None
@@ -26,6 +28,8 @@ def as_value(value: object) -> Value:
     match value:
         case str():
             return as_text(value)
+        case CellError():
+            return value.value
         case bool() | timedelta():
             return value
         case int() | Decimal() if len(Decimal(value).as_tuple().digits) <= _MOST_DIGITS:

@@ -107,8 +107,9 @@ class _Writer:
 
     def _write_top(self) -> None:
         layout, sheet = self._layout, self._sheet
-        sheet.set_default_row(layout.lines * _LINE_POINTS + 2)
-        for row, (text, style) in enumerate([(layout.title, "title"), (layout.instructions, "instructions")]):
+        sheet.set_default_row(layout.lines * _LINE_POINTS + 4)
+        title = f"{layout.title}   {self._say['hand_back']}"
+        for row, (text, style) in enumerate([(title, "title"), (layout.instructions, "instructions")]):
             sheet.set_row(row, 1.4 * _LINE_POINTS)
             sheet.write_string(row, 0, text, self._formats[style])
             self._seal.add([text])
@@ -164,6 +165,7 @@ class _Writer:
         first, last = _HEADER_ROW + 1, _HEADER_ROW + max(len(layout.rows), 1)
         last_column = len(layout.columns) + len(layout.own.headings) - 1
         decision, status = len(FROZEN) - 1, layout.columns.index(STATUS)
+        sheet.hide_gridlines(0)  # which means that they are printed too
         sheet.freeze_panes(first, len(FROZEN))
         sheet.set_selection(first, decision, first, decision)
         sheet.autofilter(_HEADER_ROW, 0, last, last_column)
@@ -177,5 +179,5 @@ class _Writer:
 
 
 def _width_for(cells: Iterable[Value]) -> int:
-    widest = max(cell_len(line) for cell in cells for line in str(cell)[: _WIDEST * 2].split("\n"))
+    widest = max(cell_len(line) for cell in cells for line in str(cell or "")[: _WIDEST * 2].split("\n"))
     return min(max(widest + 3, _NARROWEST), _WIDEST)  # with room for the filter's button
