@@ -49,6 +49,8 @@ def record_classification(
         report.blocks.append(f"Not found in the lake: {listed(lacking)}.")
     report.blocks.append(_assigned(by_document["needs_review"], request.precision))
     report.blocks += reject_blocks(imports) + _score_blocks(score)
+    if written and written.suffix.lower() == ".xlsx":
+        report.blocks.append(f'Fill in the decisions, and hand it back: bunrui review "{written}"')
     if written:
         report.blocks.append(f"Results: {written}")
     report.blocks.append(f"This report: {run.write_report(version.scheme, report.markdown())}")

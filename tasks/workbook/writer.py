@@ -1,4 +1,4 @@
-"""Writing a workbook, a row at a time, so that memory does not grow with it."""
+"""Writing a layout as a workbook: its look, its cells and its controls."""
 
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta
