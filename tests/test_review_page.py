@@ -143,6 +143,9 @@ def test_decisions_by_keyboard_survive_a_reload_and_are_learned(visit, folder, l
         lake, "select source_id, category from labels join documents using (doc_id) where source_id not like 'DEMO%'"
     )
     assert sorted(labels) == [*((kite["文献番号"], "0A003") for kite in KITES), ("WIDE-1", first)]
+    assert ask(lake, "select source_id, note, reviewer from decisions where note != ''") == [
+        ("=ODD-1", HOSTILE[1], "佐藤")
+    ]
     bunrui("rebuild")
     kite = write_table(
         "kite.csv", [{"文献番号": "NEW-1", "発明の名称": "凧", "要約": "竹骨に和紙を張り、凧糸を結ぶ。"}]
@@ -253,6 +256,21 @@ def test_the_keys_work_with_an_ime_on_and_leave_its_own_alone(visit):
         expect(page.locator(field)).to_have_value("電池")
         press(page, "Escape")
     shows(page, "#progress", f"0 of {len(BATCH)} decided")
+
+
+def test_the_mouse_does_as_much_and_leaves_enter_to_go_on(visit):
+    page = visit()
+    page.click(".row:nth-child(4)")
+    shows(page, "#shown", f"4 / {len(BATCH)}")
+    first, second, *_ = texts(page, ".card strong")
+    page.get_by_role("button", name=f"Accept {second}").click()
+    page.get_by_role("button", name=f"Reject {first}").click()
+    shows(page, "#verdict", f"✓ {second}")
+    press(page, "Enter")
+    shows(page, "#shown", f"5 / {len(BATCH)}")
+    page.click("#undo")
+    shows(page, "#shown", f"4 / {len(BATCH)}")
+    assert texts(page, ".card.bad") == []
 
 
 def test_a_code_is_found_however_it_is_typed_and_a_new_one_is_marked(visit):

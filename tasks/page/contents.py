@@ -9,7 +9,7 @@ from ..scoring.batch import WHOLE_BATCH
 from ..scoring.proposals import IS_PROPOSED
 from ..scoring.ranking import RANKS_WITH_REASONS
 
-CLAIM_CHARACTERS = 10_000_000  # in one page, which a browser reads whole before it shows anything
+CLAIM_CHARACTERS = 6_000_000  # in one page, which a browser reads whole before it shows anything
 
 # The commonest come first, so that a search of a whole manual finds the user's own field.
 _CATEGORIES = """

@@ -26,13 +26,17 @@ export function browse(subject, changed) {
     order.selectedIndex = (order.selectedIndex + by) % order.length;
     choose({ order: order.value }, sort);
   };
+  const editSearch = () => {
+    search.focus();
+    search.select();
+  };
   const move = (by, ...keys) => ({ keys, repeats: true, run: () => queue.move(by) });
   const commands = {
     next: move(1, "J", "ArrowDown"),
     previous: move(-1, "K", "ArrowUp"),
     first: { keys: ["Home"], run: () => queue.narrow(0) },
     last: { keys: ["End"], run: () => queue.narrow(Infinity) },
-    search: { keys: ["/", "Slash"], run: () => search.select() },
+    search: { keys: ["/", "Slash"], run: editSearch },
     order: { keys: ["O"], run: () => chooseOrder(1) },
   };
 

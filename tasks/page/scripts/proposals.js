@@ -29,7 +29,7 @@ export function showProposals(doc, inFocus, focusOn) {
   const candidates = candidatesOf(doc);
   const cards = candidates.map((candidate, index) => {
     const attributes = { role: "group", "aria-label": candidate.category, "aria-current": index === inFocus };
-    return card(doc, candidate, index, { ...attributes, click: () => focusOn(index) });
+    return card(doc, candidate, index, { ...attributes, click: () => index === inFocus || focusOn(index) });
   });
   fill(byId("grounds"), cards, !cards.length && element("p.muted", {}, say("no_proposal")));
   showSimilar(candidates[inFocus]);

@@ -53,7 +53,8 @@ export class Screen {
     meter.value = settled / (all || 1);
     figure.textContent = say("progress", { settled, all });
     byId("shown").textContent = say("shown", { position: current ? position + 1 : 0, count: shown.length });
-    byId("nothing").textContent = say(all && settled === all && !byId("search").value ? "all_decided" : "nothing_found");
+    const isFinished = all > 0 && settled === all && !byId("search").value;
+    byId("nothing").textContent = say(isFinished ? "all_decided" : "nothing_found");
   }
 
   #drawDocument(doc) {
