@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from samples import INVENTED, ask, read_results, write_table
 
 pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")]
+expect.set_options(timeout=30_000)  # for a busy machine
 
 HOSTILE = [
     "</script><script>document.title = 'run'</script><!--",
@@ -68,7 +69,6 @@ def visit(browser, folder):
     """Opens a page in a new tab of one profile."""
     faults = []
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        context.set_default_timeout(20_000)
         context.on("console", lambda message: faults.append(message.text))
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))

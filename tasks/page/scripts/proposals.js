@@ -37,6 +37,7 @@ export function showProposals(doc, inFocus, focusOn) {
 
 function card(doc, { category, score, keywords }, index, attributes) {
   const [isAccepted, isRejected] = ["accepted", "rejected"].map((list) => ledger.of(doc)[list].includes(category));
+  const isProposed = doc.proposed.includes(category);
   const toggle = (name, tone, sign, isPressed, act) => {
     const label = say(name, { category });
     const state = { id: `${name}-${index}`, title: label, "aria-label": label, "aria-pressed": isPressed };
@@ -48,8 +49,7 @@ function card(doc, { category, score, keywords }, index, attributes) {
     "header",
     {},
     DIGITS[index] && element("kbd", {}, DIGITS[index]),
-    element("strong", {}, category),
-    doc.proposed.includes(category) && tag("accent", say("proposed")),
+    element("span.code", {}, element("strong", {}, category), isProposed && tag("accent", say("proposed"))),
     element("span.score", {}, figure),
     toggle("accept", "good", "✓", isAccepted, toggleAccepted),
     toggle("reject", "bad", "✕", isRejected, toggleRejected),

@@ -58,7 +58,8 @@ export class Screen {
   }
 
   #drawDocument(doc) {
-    if (doc !== this.#drawn) for (const id of ["document", "text", "grounds"]) byId(id).scrollTop = 0;
+    const panes = [document.documentElement, ...["document", "text", "grounds"].map(byId)];
+    if (doc !== this.#drawn) for (const pane of panes) pane.scrollTop = 0;
     const { marks, tags } = this.#subject.show(doc);
     const searched = searchPatterns(byId("search").value).map((pattern) => ({ pattern, tone: "accent" }));
     showText(doc, [...searched, ...marks], tags);
