@@ -240,6 +240,14 @@ def test_a_list_is_best_first_and_can_be_handed_back(lake):
     )
 
 
+def test_a_reviewed_list_is_kept_while_any_of_its_rows_is_rejected(lake, bunrui):
+    filter_train("電池", [write_table("hits.csv", TRAINING[:4])], describe="電池の電極")
+    filter_next("電池", out="list.xlsx")
+    bunrui("review", type_into("list.xlsx", C5="○", D5="plain", C6="perhaps so"))
+    assert why_kept("list.xlsx") == "holds decisions that have not been imported"
+    assert why_kept(type_into("list.xlsx", C6="")) is None
+
+
 @pytest.mark.parametrize(
     ("cells", "values"),
     [

@@ -32,8 +32,8 @@ class _Past(NamedTuple):
 
     is_as_written: bool
     was_written_here: bool
-    is_input: bool
-    was_trained_on: bool  # as a list that was handed back. Its judgements are in the lake, but not its notes.
+    is_input: bool  # of any command but `review`. `filter train` keeps a list's judgements, but not its notes.
+    is_handed_back: bool  # as a filter's list
 
 
 def reason_to_keep(path: Path, columns: list[str], db: Database) -> str | None:
@@ -46,15 +46,15 @@ def reason_to_keep(path: Path, columns: list[str], db: Database) -> str | None:
     past = _Past(*db.execute(_PAST, {"path": printable(path), "sha256": file_digest(path)}).fetchall()[0])
     if past.is_as_written:  # a page too, whose decisions are in the browser, where the next page finds them
         return None
-    if past.is_input and not past.was_trained_on:
+    if past.is_input and not past.is_handed_back:
         return "is one of the lake's input files"
     if path.suffix.lower() == ".html" and path.stat().st_size:
         return "is not a page as this lake wrote it"
-    if not past.was_trained_on and holds_new_decisions(db, path):
+    if not past.is_input and holds_new_decisions(db, path):
         return _HOLDS_DECISIONS
     try:
         if edits := edits_in(open_source(path)):
-            return _IS_EDITED if edits.has_others or (edits.has_notes and past.was_trained_on) else None
+            return _IS_EDITED if edits.has_others or (edits.has_notes and past.is_input) else None
         return _reason_to_keep_table(path, columns, past, db)
     except UnreadableError:  # such as a workbook with a password
         return "cannot be read, and may hold decisions"
@@ -65,6 +65,6 @@ def _reason_to_keep_table(path: Path, columns: list[str], past: _Past, db: Datab
     for sheet in read_sheets(open_source(path), {name: (name,) for name in columns}):
         has_more_columns = any(name not in (*columns, *RESULT_COLUMNS) for name in sheet.headings)
         notes = (row.values.get("note") for row in sheet.rows if isinstance(row, Cells))
-        if has_more_columns or (not our_notes.issuperset(notes) if past.was_trained_on else past.was_written_here):
+        if has_more_columns or (not our_notes.issuperset(notes) if past.is_handed_back else past.was_written_here):
             return _IS_EDITED
-    return "holds judgements" if not past.was_trained_on and holds_judgements(path) else None
+    return "holds judgements" if not past.is_handed_back and holds_judgements(path) else None
