@@ -61,6 +61,7 @@ def main() -> None:
     parser.add_argument("--categories", type=int, default=80, help="(default: %(default)s)")
     deliveries, outcomes = invented(**vars(parser.parse_args())), []
     print_row(["Night", "Version", "Lake", "Files", "Time", "Alarm"])
+    print_row(["---"] * 6)
     with tempfile.TemporaryDirectory() as work:
         for night in simulate(Path(work), deliveries):
             figures = [f"{night.size / 1e6:.1f} MB", f"{night.files:,}", f"{night.seconds:.1f} s"]

@@ -91,6 +91,17 @@ def test_what_comes_by_hand_is_learned_unless_rolled_back_and_its_classification
     assert nightly().rebuilt == []
 
 
+def test_a_mistyped_label_column_is_read_once_the_settings_are_corrected(lake):
+    tables = {"sheet.csv": [cells | {"分類": cells["FI"][:4]} for cells in TRAINING]}
+    lake.mkdir()
+    set_up(lake, own=('schemes = []\ningest = true\nlabels = { "社内" = "区分" }', tables))
+    with pytest.raises(BunruiError, match="own: 1 file could not be used, or had no label column"):
+        nightly()
+    set_up(lake, own=('schemes = []\ningest = true\nlabels = { "社内" = "分類" }', tables))
+    night = nightly()
+    assert (night.alarm, ask(lake, "select scheme, examples, categories from versions")) == ("", [("社内", 40, 3)])
+
+
 def test_no_fault_stops_the_rest_and_only_what_lasts_is_raised_again(trained, bunrui, capsys):
     judged = [cells | {"判定": int("H01M" in cells["FI"])} for cells in TRAINING]
     bunrui("filter", "train", "電池", write_table("judged.csv", judged))
