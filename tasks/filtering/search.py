@@ -95,5 +95,5 @@ def _related_documents(db: Database, snapshot: Snapshot) -> pl.DataFrame:
 
 
 def _narrowed(query: str) -> str:
-    views = {name: model(f"views/{name}") for name in ("filters", "judged_rows", "judgements")}
+    views = {name: model(f"views/{name}") for name in ("speakers", "filters", "judged_rows", "judgements")}
     return over(query, publications="from related_publications", application_numbers="from related_numbers", **views)
