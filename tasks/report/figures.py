@@ -47,7 +47,7 @@ def _rows(name: str, value: object) -> Iterator[tuple[str, object]]:
         yield name, value
     elif isinstance(value, float):
         yield name, f"{value:.3f}"
-    elif isinstance(value, list):
+    elif isinstance(value, list) and name != "blocks":  # those of a report in the making
         yield name, len(value)
     elif isinstance(value, pl.DataFrame) and "doc_id" in value.columns:
         yield "documents", value["doc_id"].n_unique()
