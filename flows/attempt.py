@@ -13,7 +13,7 @@ from ..tasks.console import say
 from ..tasks.passing_faults import may_pass
 from ..tasks.report.figures import figures_report
 from .loopback import are_events_dropped
-from .privacy import WithheldError, withholding
+from .privacy import WithheldError, refuse_debug_mode, withholding
 
 SECONDS_BEFORE_RETRIES = (10, 60, 300)
 
@@ -28,6 +28,7 @@ class Call(NamedTuple):
 def attempt(call: Call) -> object:
     """A failure is returned as a state, because Prefect pickles one that is raised into its result storage."""
     try:
+        withholding(refuse_debug_mode)
         outcome = withholding(call.function)
     except WithheldError as failure:
         if may_pass(failure.error) and not call.flow_run.parent_task_run_id:

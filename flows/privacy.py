@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 from prefect.exceptions import ExternalSignal, PrefectSignal
+from prefect.settings import get_current_settings
 
 from ..tasks.errors import ShareableError
 
@@ -50,6 +51,12 @@ def shown(parameters: dict[str, Any]) -> dict[str, Any]:
         name: value if name in _SHOWN or not value or isinstance(value, int | float) else "(withheld)"
         for name, value in parameters.items()
     }
+
+
+def refuse_debug_mode() -> None:
+    settings = get_current_settings()
+    if settings.debug_mode and settings.logging.to_api.enabled:
+        raise ShareableError("PREFECT_DEBUG_MODE would send results, with their text, to the server's logs. Unset it.")
 
 
 def _outline(error: BaseException) -> str:

@@ -32,6 +32,8 @@ Arguments = TypeVarTuple("Arguments")
 
 # Enough to keep every thread busy behind one slow task.
 _TASKS_AHEAD_FOR_EACH_THREAD = 4
+# An installation's own could store results, log messages that quote a document, or repeat what must not be.
+_WHATEVER_THE_DEFAULTS: dict[str, Any] = {"persist_result": False, "log_prints": False, "retries": 0}
 # One for all, so that a stage's progress and its tasks' do not draw over each other.
 _CONSOLE = Console(stderr=True)
 
@@ -59,7 +61,7 @@ def flow(function: Callable[P, R]) -> ServedFlow[P, R]:
         return attempt_unattended(call) if call.flow_run.deployment_id else attempt(call)
 
     runner: Any = ConfiguredRunner()
-    return ServedFlow(run, name=name, task_runner=runner, persist_result=False)
+    return ServedFlow(run, name=name, task_runner=runner, **_WHATEVER_THE_DEFAULTS)
 
 
 def step(description: str, function: Callable[[*Arguments], R], *args: *Arguments) -> R:
@@ -88,7 +90,7 @@ def in_parallel(description: str, function: Callable[..., R], items: Iterable[ob
 def _task(function: Callable[..., R]) -> Task[[partial[R]], R]:
     """Its one parameter is the call to make, which keeps Prefect from searching through the arguments."""
     name = function.__qualname__.replace("_", "-").replace(".", "-").lower()
-    return Task(withholding, name=name, cache_policy=NO_CACHE, persist_result=False)
+    return Task(withholding, name=name, cache_policy=NO_CACHE, **_WHATEVER_THE_DEFAULTS)
 
 
 @contextmanager

@@ -141,6 +141,12 @@ def test_a_deployment_keeps_its_messages_for_a_month_and_makes_no_lake_for_them(
     assert not old.exists()
 
 
+def test_a_deployment_refuses_to_have_its_results_logged(lake):
+    call = attempt.Call("bunrui-rebuild", FlowRun(flow_id=uuid4()), {"lake": lake}, pytest.fail)
+    with temporary_settings({"debug_mode": True}):
+        assert attempt_unattended(call).message.startswith("PREFECT_DEBUG_MODE")
+
+
 def test_a_parameter_is_withheld_unless_known_to_be_safe():
     given = {"scheme": "theme", "top": 3, "out": None, "paths": [Path("秘密.docx")], "added_later": "秘密"}
     assert shown(given) == given | {"paths": "(withheld)", "added_later": "(withheld)"}

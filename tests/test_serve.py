@@ -199,6 +199,7 @@ def test_commands_and_python_use_the_server_and_tell_it_no_text(server, bunrui):
 
 def test_a_worker_runs_the_deployments_of_prefect_yaml(server, tmp_path):
     settings = {"PREFECT_API_URL": server.address.url, "PREFECT_API_AUTH_STRING": server.address.credentials}
+    settings |= {"PREFECT_LOGGING_LOG_PRINTS": "true", "PREFECT_FLOWS_DEFAULT_RETRIES": "2"}  # neither may apply
     environment = os.environ | settings | {"BUNRUI_LAKE": str(server.lake), "no_proxy": "127.0.0.1"}
 
     def prefect(*arguments):
@@ -219,6 +220,7 @@ def test_a_worker_runs_the_deployments_of_prefect_yaml(server, tmp_path):
 
     ingested, failed = (server.ended(run.json()) for run in runs)
     assert (ingested["type"], failed["type"]) == ("COMPLETED", "FAILED")
+    assert {run["run_count"] for run in server.runs("filter-train", "FAILED")} == {1}
     assert ask(server.lake, "select title from documents where doc_id = 'JP2020000106A'") == [(f"{MARKER}の電極",)]
     log = Path(failed["message"].partition(" See ")[2])
     assert log.is_relative_to(server.lake)
