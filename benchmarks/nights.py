@@ -17,6 +17,9 @@ from exports import Row, write_rows
 from inventor import Inventor
 from product import write_settings
 
+# By then clean-up removes a version a night. What still grows is the documents, and the reports of thirty days.
+STEADY_FROM, MOST_GROWTH = 12, 1.2
+
 
 class Outcome(NamedTuple):
     version: int | None  # if the night published one
@@ -70,7 +73,11 @@ def main() -> None:
     _, *ordinary, last = outcomes
     passed = sum(bool(night.version) and not night.alarm for night in ordinary)
     print(f"\n{passed} of {len(ordinary)} ordinary nights passed. Imports held on the shuffled night: {last.held}.")
-    raise SystemExit(passed < len(ordinary) or not last.held)
+    growth = 1
+    if steady := outcomes[STEADY_FROM:]:
+        growth = max(max(night.size / steady[0].size, night.files / steady[0].files) for night in steady)
+        print(f"After night {STEADY_FROM}, the lake's size and its number of files grew by at most {growth - 1:.0%}.")
+    raise SystemExit(passed < len(ordinary) or not last.held or growth > MOST_GROWTH)
 
 
 if __name__ == "__main__":

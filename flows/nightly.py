@@ -74,7 +74,7 @@ def _work(root: Path, settings: NightlySettings, folders: list[Folder], runner: 
         schemes, _ = survey()
     _rebuild(root, schemes.due, runner.night)
     for scheme in schemes.paused:
-        runner.night.tell(f"{scheme} was rolled back, and learns nothing until `bunrui rebuild --scheme {scheme}`.")
+        runner.night.tell(f"{scheme} was rolled back, and learns nothing until `bunrui rebuild --scheme` names it.")
 
     if len(tried) < len(jobs) or schemes.unusable:  # a scheme's first version has only now been built
         for job in survey()[1]:

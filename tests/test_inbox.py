@@ -3,7 +3,6 @@
 import os
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
-from threading import Timer
 
 import pytest
 from bunrui.tasks.lake.run import open_run
@@ -52,15 +51,13 @@ def test_only_whole_files_of_its_own_are_taken_and_each_content_once(run, put):
     assert [file.sha256 for file in look(run).files] == [digest("week/a.csv"), digest("z.csv")]
 
 
-def test_a_file_that_grows_is_left(run, put):
-    put("whole.csv", "whole")
+def test_a_file_that_grows_while_it_is_watched_is_left(run, put, monkeypatch):
+    os.utime(put("whole.csv", "whole"), (1, 1))
     growing = put("growing.csv", "half")
-    (copier := Timer(0.5, growing.write_text, ["half, and more"])).start()
-    folder = look(run, settle_seconds=1)
-    copier.join()
-    assert digest("half") not in [file.sha256 for file in folder.files]
-    assert digest("whole") in [file.sha256 for file in folder.files]
-    assert digest("half, and more") in [file.sha256 for file in look(run, day=1).files]
+    monkeypatch.setattr("time.sleep", lambda _: growing.write_text("half, and more"))
+    folder = look(run, settle_seconds=3600)
+    assert ([file.sha256 for file in folder.files], folder.unfinished) == ([digest("whole")], [growing])
+    assert [file.sha256 for file in look(run, day=1).files] == [digest("whole"), digest("half, and more")]
 
 
 def test_a_digest_is_trusted_until_the_file_is_replaced_however_alike(run, put):

@@ -1,7 +1,5 @@
 """Whole nights, on invented documents."""
 
-from pathlib import Path
-
 import pytest
 from bunrui.flows.nightly import nightly
 from bunrui.tasks.errors import BunruiError
@@ -130,7 +128,7 @@ def test_an_alarm_names_the_state_of_a_run_that_is_complete(trained, bunrui):
     assert state.message == "week: 1 file could not be used, or had no label column."
     assert nightly(return_state=True).name == "Completed"
 
-    Path(trained, "week/export.csv").write_bytes(b"\0\1")
+    (trained / "week/export.csv").write_bytes(b"\0\1")
     assert "week: 1 file could not be used" in bunrui("nightly").err
 
 

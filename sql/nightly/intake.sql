@@ -1,4 +1,4 @@
--- Grain: one row per folder with files that were read after snapshot $since, with the faulty ones' names and its rejects.
+-- Grain: one row per folder with files that were read after snapshot $since, with its faulty files and its rejects.
 -- The usual share of rejects is that of its five deliveries before.
 with files as (
     select

@@ -25,7 +25,7 @@ def close_night(run: Run, night: Night, outbox: Outbox) -> None:
             night.tell(f"Held out of training: {counted(held, 'import')}, in the view `held_imports`.")
     night.alarms += events
     if not had_work:
-        night.blocks.insert(0, "No new file was taken, and nothing was rebuilt.")
+        night.account.blocks.insert(0, "No new file was taken, and nothing was rebuilt.")
     if had_work or night.alarm:
         with night.going_on_after("The night's report could not be written to the outbox."):
             night.tell(f"== The night's report: {outbox.write_report(night.report)}")

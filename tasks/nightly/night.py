@@ -12,7 +12,7 @@ from ..passing_faults import may_pass
 from ..report.batch import Classification
 from ..report.imports import Imported
 from ..report.knowledge import Evaluation
-from ..report.layout import Report, Table
+from ..report.layout import Report
 from ..report.listings import Listing
 
 _NOT_REBUILT = "A rebuild failed."
@@ -34,14 +34,14 @@ class Night:
     rebuilt: list[Evaluation] = field(default_factory=list)
     alarms: list[Trouble] = field(default_factory=list)  # the work was done, but someone should look
     failures: list[Trouble] = field(default_factory=list)  # work that is left for the next night
-    blocks: list[str | Table] = field(default_factory=list)
+    account: Report = field(default_factory=lambda: Report("", []))  # of each job, in order
 
     @property
     def report(self) -> Report:
         troubles = {"failure": self.failures, "alarm": self.alarms}
         counts = " and ".join(counted(len(found), kind) for kind, found in troubles.items() if found)
         lines = [f"{kind.upper()}: {one.headline} {one.detail}" for kind, found in troubles.items() for one in found]
-        return Report(f"The night of {self.day}: {counts or 'all is well'}", [*lines, *self.blocks])
+        return Report(f"The night of {self.day}: {counts or 'all is well'}", [*lines, *self.account.blocks])
 
     @property
     def alarm(self) -> str:
@@ -49,7 +49,7 @@ class Night:
         return " ".join(dict.fromkeys(trouble.headline for trouble in self.failures + self.alarms))
 
     def tell(self, heading: str, report: Report | None = None) -> None:
-        self.blocks += [heading, *([report.title, *report.blocks] if report else [])]
+        self.account.blocks += [heading, *([report.title, *report.blocks] if report else [])]
 
     @contextmanager
     def going_on_after(self, headline: str, subject: str = "") -> Iterator[None]:
