@@ -10,6 +10,7 @@ from bunrui.tasks.ingest.spelling import compact
 from bunrui.tasks.manuals.own import ALIASES as OWN_ALIASES
 from bunrui.tasks.paper.settings import DEFAULTS, LADDERS
 from samples import TRAINING, ask, row, write_table
+from workbooks import cells_of, type_into
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -28,6 +29,17 @@ def test_the_python_example(lake):
     [script] = examples("commands", "python")
     exec(script, {})
     assert ask(lake, "select doc_id, category from predictions where rank = 1") == [("JP2020000099A", "B60T8/17")]
+
+
+def test_the_tutorial(bunrui, lake):
+    write_table("past.csv", TRAINING)
+    write_table("new.csv", [row(99, "B60T8/17")])
+    for command in "".join(examples("tutorial", "sh")).splitlines():
+        if command == "bunrui review result.xlsx":
+            type_into("result.xlsx", C5="H01M4/02")
+        bunrui(*command.split()[1:])
+    assert ask(lake, "select category from labels where doc_id = 'JP2020000099A'") == [("H01M4/02",)]
+    assert "H01M4/02" in cells_of("decisions.xlsx")[-1]
 
 
 def test_the_filters_example_words_and_columns():
