@@ -57,8 +57,9 @@ class Victims:
 
     def strike(self, arguments: list[str], lake: Path, moment: Moment) -> Ending | None:
         ending = self._run(arguments, lake, moment)
-        self._end(self._current)
-        self._current, self._next = self._next, self._start()
+        if not ending or moment.seconds is not None:  # in which case the blow may still be on its way
+            self._end(self._current)
+            self._current, self._next = self._next, self._start()
         return ending
 
     def close(self) -> None:
@@ -95,6 +96,8 @@ def state_of(lake: Path) -> frozenset[tuple[object, ...]]:
     for name, table in TABLES.items():
         if paths := snapshot.paths(name):
             columns = ", ".join(f'"{column}"' for column in table.columns if not column.endswith(_DIFFER_BY_RUN))
+            if name == "accuracy":  # DuckDB's threads add in any order, which moves a figure's sixteenth digit
+                columns = columns.replace('"value"', '"value"::float')
             sums.append(f"select '{name}', {len(paths)}, count(*), sum(hash({columns})) from stored_{name}")
     with connect(snapshot) as db:
         tables = db.execute(" union all ".join(sums)).fetchall()
@@ -110,7 +113,7 @@ def reader_looping(lake: Path) -> Iterator[list[object]]:
     seen, stop = [], Event()
 
     def loop() -> None:
-        while not stop.wait(0.05):
+        while not stop.wait(0.1):
             try:
                 seen.append(state_of(lake))
             except Exception as error:
