@@ -13,7 +13,10 @@ from pathlib import Path
 
 import pytest
 from bunrui.flows.runtime import flow, in_parallel, step
+from bunrui.flows.stages import analyse, read_files
 from bunrui.tasks.errors import BunruiError
+from bunrui.tasks.ingest.purposes import ingest_purpose
+from bunrui.tasks.lake.run import open_run
 from samples import INVENTED, ask, write_table
 
 distributed = pytest.importorskip("distributed")
@@ -218,3 +221,20 @@ def test_a_port_where_no_scheduler_answers(impatient, monkeypatch, is_listening)
         monkeypatch.setenv("BUNRUI_DASK", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
         with pytest.raises(BunruiError, match="No Dask scheduler answers"):
             each(abs, [1])
+
+
+@flow
+def interrupted_ingest(lake):
+    with suppress(KeyboardInterrupt), open_run(lake, "ingest", create=True) as run:
+        read_files(run, [Path("new.csv")], ingest_purpose(run, {}, {}))
+        analyse(run)
+        raise KeyboardInterrupt
+    return run.id
+
+
+def test_partitions_that_workers_finished_are_not_redone(workers, bunrui, lake):
+    write_table("new.csv", INVENTED[:20])
+    first_run = interrupted_ingest(lake)
+    assert "20 new" in bunrui("ingest", "new.csv").out
+    for table in ("records", "terms"):
+        assert {path.name.startswith(first_run) for path in (lake / table).iterdir()} == {True}

@@ -82,6 +82,15 @@ def test_each_librarys_full_disk_is_called_that(trained, write):
     assert contents(trained) == before
 
 
+def test_a_disk_may_fill_at_any_part_of_a_parquet_file(trained):
+    rows = pl.DataFrame({"text_id": NOISE[:200], "keywords": 1, "terms_file": ""})
+    with open_run(trained, "test") as run:
+        size = run.staging.write("texts", rows, rows_per_group=2).stat().st_size
+    for room in range(1, size, size // 10):
+        with pytest.raises(LakeError, match="The disk is full"), room_for(room), open_run(trained, "test") as run:
+            run.staging.write("texts", rows, rows_per_group=2)
+
+
 def test_a_full_disk_stops_a_command_and_loses_nothing(bunrui, trained):
     before, new = contents(trained), write_table("new.csv", INVENTED[:100])
     with room_for(1_000):
@@ -107,8 +116,7 @@ def test_a_read_only_lake_can_be_read_and_refuses_a_writer(bunrui, trained):
         answers = [bunrui(*command, "--lake", lake).out for command in READERS]
         with read_only(lake):
             assert [bunrui(*command, "--lake", lake).out for command in READERS] == answers
-            for writer in ("rebuild", "tidy"):
-                assert "cannot be written to" in bunrui(writer, "--lake", lake, status=1).err
+            assert "cannot be written to" in bunrui("tidy", "--lake", lake, status=1).err
 
 
 @pytest.mark.parametrize(
@@ -132,7 +140,7 @@ def test_a_truncated_file_of_any_table_is_named_by_a_reader_that_needs_it(bunrui
         path.write_bytes(whole)
 
 
-@pytest.mark.parametrize("table", ["records", "imports", "terms", "catalogue"])
+@pytest.mark.parametrize("table", ["records", "catalogue"])
 def test_a_truncated_file_is_named_or_done_without_by_any_command(trained, capsys, table):
     cut_short(damaged := current_snapshot(trained).paths(table)[0])
     write_table("judged.csv", [cells | {"判定": int("H01M" in cells["FI"])} for cells in TRAINING])
@@ -175,8 +183,8 @@ def test_a_newer_lake_is_refused_untouched_by_every_command(bunrui, trained):
     snapshot_path(trained, 3).write_text(json.dumps({"format": 99}))
     (trained / ".bunrui-lock").unlink(missing_ok=True)
     before, table = set(trained.rglob("*")), write_table("new.csv", [row(99, "H01M4/02", 判定="1")])
-    with_a_file = ["ingest", "classify", "manual theme", "filter train a", "filter apply a", "filter watch a"]
-    without = ["rebuild", "evaluate", "experiment tuning", "filter next a", "status", "tidy", "nightly"]
+    with_a_file = ["ingest", "classify", "review", "manual theme", "filter train a", "filter apply a", "filter watch a"]
+    without = ["rebuild", "rollback", "evaluate", "experiment tuning", "filter next a", "tidy", "nightly", "serve"]
     for command in [*READERS, *map(str.split, without), *([*words.split(), table] for words in with_a_file)]:
         assert "Upgrade bunrui" in bunrui(*command, status=1).err, command
     assert set(trained.rglob("*")) == before

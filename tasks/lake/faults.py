@@ -18,6 +18,7 @@ _SAYS_NO_ROOM = re.compile(
     r"No space left on device|Disk quota exceeded|File too large|not enough space on the disk|os error 112\b"
     r"|max_temp_directory_size|\d+ requested and \d+ written|Not enough free space"
 )
+_POLARS_FAILED_TRANSFER = "Invalid thrift: transport error"  # all that it says when a header or footer does not fit
 _DUCKDBS_CTRL_C = "Query interrupted"  # a bare RuntimeError
 _NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM)
 _MISTAKES_IN_SQL = (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException)
@@ -41,19 +42,25 @@ def _explain(error: BaseException, root: Path) -> None:
     if _explains_itself(error):
         return
     if lack := next(filter(_is_for_lack_of_room, causes), None):
-        raise LakeError(
-            f"The disk is full. The lake at {root} is as its last finished run left it. "
-            f"Make room, and run the command again. ({str(lack).splitlines()[0]})"
-        ) from error
+        raise _full_disk(root, lack) from error
     if isinstance(error, OSError) and error.filename and not Path(str(error.filename)).is_relative_to(root):
         return
     if latest_number(root):
         refuse_if_damaged(current_snapshot(root))
+    if _POLARS_FAILED_TRANSFER in str(error):  # of a write, since no file is damaged
+        raise _full_disk(root, error) from error
     if isinstance(error, OSError) and error.errno in _NOT_WRITABLE:
         raise LakeError(
             f"The lake at {root} cannot be written to. `suggest`, `query` and `status` work on a read-only lake. "
             f"({error})"
         ) from error
+
+
+def _full_disk(root: Path, error: BaseException) -> LakeError:
+    return LakeError(
+        f"The disk is full. The lake at {root} is as its last finished run left it. "
+        f"Make room, and run the command again. ({str(error).splitlines()[0]})"
+    )
 
 
 def _explains_itself(error: BaseException) -> bool:
