@@ -36,6 +36,10 @@ class Ending(NamedTuple):
     seconds: float  # for which it held the lake
     changes: int  # files that it moved or removed
 
+    @property
+    def is_plain_interruption(self) -> bool:
+        return self.status == 130 and self.said.endswith("bunrui: interrupted.\n") and "Traceback" not in self.said
+
 
 class Moment(NamedTuple):
     seconds: float | None = None  # after the command has taken the lock
@@ -89,9 +93,9 @@ class Victims:
 
 
 def state_of(lake: Path) -> frozenset[tuple[object, ...]]:
-    """Every row of every table, the number of their files, and the arrays' bytes."""
+    """Every row of every table, the number of their files, and the arrays' checksums."""
     snapshot = current_snapshot(lake)
-    refuse_if_damaged(snapshot)
+    harmed = [name for name, seal in snapshot.seals.items() if seal.harm_to(lake / name, by_size_alone=True)]
     sums = []
     for name, table in TABLES.items():
         if paths := snapshot.paths(name):
@@ -104,7 +108,7 @@ def state_of(lake: Path) -> frozenset[tuple[object, ...]]:
         pointed_at = {name for (name,) in db.execute("select distinct terms_file from stored_texts").fetchall()}
     dangling = pointed_at - {path.name for path in snapshot.paths("terms")}
     arrays = [name for name in names_in(snapshot.kept_file_lists()) if name.startswith(ARRAYS)]
-    return frozenset([*tables, tuple(dangling), *((name.split(".")[1], snapshot.seals[name]) for name in arrays)])
+    return frozenset([*tables, (*harmed, *dangling), *((name.split(".")[1], snapshot.seals[name]) for name in arrays)])
 
 
 @contextmanager
@@ -169,7 +173,8 @@ class Job:
             self._victims.finish(self._arguments, lake)
         # A command that was killed after its switch had done its job, and so has now been run twice.
         expected = self._state_when_repeated() if left == self._new else self._new
-        published = {Path(name).name for name in current_snapshot(lake).seals}
+        refuse_if_damaged(snapshot := current_snapshot(lake))
+        published = {Path(name).name for name in snapshot.seals}
         return Counter(
             {
                 "Kills": 1,
@@ -180,7 +185,7 @@ class Job:
                 "Finished partitions": len(finished),
                 "Redone": sum(not files <= published for files in finished),
                 "Stray files": len(strays(lake)),
-                "Unclear messages": bool(ending) and ending[:2] != (130, "bunrui: interrupted.\n"),
+                "Unclear messages": bool(ending) and not ending.is_plain_interruption,
             }
         )
 
