@@ -6,7 +6,7 @@ from pydantic import WithJsonSchema
 from ..tasks.filtering.contract import Options
 from ..tasks.filtering.filters import filter_named
 from ..tasks.filtering.search import Search
-from ..tasks.filtering.training import check_judgements, record_judgements, refuse_without_judgements, train
+from ..tasks.filtering.training import check_judgements, record_sheets, refuse_without_judgements, train
 from ..tasks.ingest.columns import Named, chosen_columns
 from ..tasks.ingest.grades import named_grades
 from ..tasks.ingest.judgements import read_judgements
@@ -54,7 +54,7 @@ def filter_train(
         judgements = step("Reading judgements", read_judgements, files, label_column, grades, topic.meanings, choices)
         refuse_without_judgements(judgements, describes=bool(describe) and not grades)
         imports = read_files(run, files, filter_purpose(choices, judgements.headings)) if files else []
-        topic = record_judgements(run, topic, judgements, imports)
+        topic = record_sheets(run, topic, judgements, imports)
         analyse(run, list(topic.first_steps), is_merged=True)
         with run.connect() as db:
             search = step("Gathering the search", Search, db, run.snapshot, topic)

@@ -12,6 +12,7 @@ from bunrui.flows.filter_next import filter_next
 from bunrui.flows.filter_train import filter_train
 from bunrui.flows.filter_watch import filter_watch
 from bunrui.flows.ingest import ingest
+from bunrui.flows.review import review
 from bunrui.tasks.errors import BunruiError
 from bunrui.tasks.filtering.assessment import FOREIGN
 from bunrui.tasks.lake.snapshot import latest_number, snapshot_path
@@ -208,6 +209,28 @@ def test_later_judgements_replace_earlier_ones_and_blanks_do_not(filtered):
     assert "Changed" not in str(train(sheet).report)
     assert ask(filtered, "from judgements order by all") == once
     assert standing(filtered) == before | {NOISE[0]["文献番号"]: True}
+
+
+def test_a_sheet_that_is_given_again_renews_only_its_new_and_changed_rows(filtered):
+    first, *others = numbers(NOISE[:5])
+    number = first["文献番号"]
+
+    def sheet(name, word, more):
+        return write_table(name, [first | {"判定": word}, *(row | {"判定": "×"} for row in others[:more])])
+
+    def after(*contents):
+        report = str(filter_train("電池", [sheet(*contents)]).report)
+        return standing(filtered)[number], f"said the same before: {number}" in report
+
+    assert after("master.csv", "○", 2) == (True, False)
+    assert after("fix.csv", "×", 0) == (False, False)
+    decisions = ask(filtered, query := "select * exclude (place) from decisions order by all")
+    assert after("copy.csv", "○", 2) == (False, True)
+    assert ask(filtered, query) == decisions
+    assert after("renamed.csv", "○", 3) == (False, True)
+    assert "a newer decision stands" in str(review([sheet("master.csv", "○", 4)], filter_name="電池").report)
+    assert after("master.csv", "○", 4) == (False, True)
+    assert after("fix.csv", "○", 0) == (True, False)
 
 
 def test_an_old_list_changes_only_the_judgements_that_were_edited_in_it(filtered):

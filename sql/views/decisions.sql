@@ -19,7 +19,7 @@ graded as (
     left join application_numbers on reviewed.doc_id = application_numbers.doc_id
 ),
 
--- What a list merely repeated counts only where there is nothing else.
+-- A sheet that is given again adds only what is new in it. What a list merely repeated counts where nothing else does.
 trained as (
     select
         judged_rows.*,
@@ -31,11 +31,17 @@ trained as (
         false as is_withdrawn
     from judged_rows
     inner join imports on judged_rows.import_id = imports.import_id
-    inner join filter_steps on judged_rows.filter = filter_steps.filter and judged_rows.step = filter_steps.step
+    inner join filter_steps on judged_rows.filter = filter_steps.filter and judged_rows.since = filter_steps.step
     inner join runs on filter_steps.run_id = runs.run_id
     qualify
-        not judged_rows.is_echo
-        or bool_and(judged_rows.is_echo) over (partition by judged_rows.filter, judged_rows.application)
+        judged_rows.import_id = min(judged_rows.import_id)
+            over (
+                partition by judged_rows.filter, judged_rows.doc_id, judged_rows.since, judged_rows.is_echo
+            )
+        and (
+            not judged_rows.is_echo
+            or bool_and(judged_rows.is_echo) over (partition by judged_rows.filter, judged_rows.application)
+        )
 ),
 
 all_decisions as (

@@ -1,5 +1,5 @@
 -- Grain: one row per filter and judged row of a file. Reading a file again replaces what was read from it before.
--- A grade means what the filter was last told that it means.
+-- A grade means what the filter was last told that it means. since is the step from which the judgement counts.
 select
     judged.filter,
     coalesce(application_numbers.application, judged.doc_id) as application,
@@ -11,6 +11,7 @@ select
     judged.is_echo,
     judged.grant_id,
     judged.step,
+    coalesce(judged.since, judged.step) as since,
     judged.import_id,
     judged.ordinal,
     judged.place

@@ -67,6 +67,9 @@ class Search:
     def contradictions(self) -> pl.DataFrame:
         return self._ask(model("filter/contradictions"), step=self.topic.step)
 
+    def outdated(self) -> list[str]:
+        return self._ask(model("filter/outdated"), step=self.topic.step)["number"].to_list()
+
     def _ask(self, query: str, **parameters: object) -> pl.DataFrame:
         return fetch(self.db, _narrowed(query), filter=self.topic.name, **parameters)
 

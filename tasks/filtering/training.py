@@ -10,12 +10,14 @@ from ..console import counted
 from ..errors import BunruiError
 from ..ingest.imports import Import
 from ..ingest.judgements import Judgements
+from ..ingest.sources import printable
 from ..lake.run import Run
 from ..lake.snapshot import Live
 from ..lake.staging import frame
 from .contract import HeldOut, Scored, Trained
 from .filters import Filter
 from .methods import method_named
+from .repeats import Sighting, repeated_since
 from .search import Search
 from .verdicts import Figures, cross_validated
 
@@ -24,12 +26,26 @@ class Changes(NamedTuple):
     added: int
     reversed: pl.DataFrame  # (source_id, is_relevant) as they stand now
     withdrawn: int  # by reading a file again from another column
+    outdated: list[str]  # numbers whose old row was given again, and leaves a newer judgement standing
 
 
 def refuse_without_judgements(judgements: Judgements, describes: bool) -> None:
     """With a description, a sheet that has none only adds to the search."""
     if judgements.passed_over and not judgements.headings and not describes:
         raise BunruiError(judgements.passed_over[0])
+
+
+def record_sheets(run: Run, topic: Filter, judgements: Judgements, imports: Sequence[Import]) -> Filter:
+    """Those given to `filter train`, whose rows state no time."""
+    files = {read.path: (printable(read.path.resolve()), read.sha256) for read in imports}
+    sightings = [Sighting(*files[path.absolute()], row["doc_id"], cell.text) for path, row, cell in judgements.rows]
+    with run.connect() as db:
+        since = repeated_since(db, topic.name, sightings)
+    rows = [
+        judged._replace(record=judged.record | {"path": sighting.path, "since": since.get(sighting, topic.step)})
+        for judged, sighting in zip(judgements.rows, sightings, strict=True)
+    ]
+    return record_judgements(run, topic, judgements._replace(rows=rows), imports)
 
 
 def record_judgements(run: Run, topic: Filter, judgements: Judgements, imports: Sequence[Import]) -> Filter:
@@ -66,6 +82,7 @@ def check_judgements(search: Search) -> Changes:
         len(both.filter(now.is_not_null(), before.is_null())),
         both.filter(now != before).select(pl.coalesce("source_id", "doc_id"), "is_relevant"),
         len(both.filter(now.is_null(), before.is_not_null())),
+        search.outdated(),
     )
 
 

@@ -301,6 +301,8 @@ TABLES = {
         grade=TEXT,
         relevant="boolean",
         is_echo="boolean",
+        path=TEXT,  # of a sheet given to `filter train`
+        since=INTEGER,  # the step in which that sheet first had the judgement
     ),
     "filter_results": _table(
         "step of a filter and application that it listed",

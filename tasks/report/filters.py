@@ -146,6 +146,11 @@ def _change_blocks(changes: Changes) -> list[str | Table]:
             blocks.append(f"Changed from {change}, replacing {counted(len(numbers), 'judgement')}: {listed(numbers)}.")
     if changes.withdrawn:
         blocks.append(f"Withdrawn, since their file was read from another column: {changes.withdrawn:,}.")
+    if changes.outdated:
+        blocks.append(
+            f"A newer judgement stands, since the sheet said the same before: {listed(changes.outdated)}. "
+            "To insist, write it in another word, such as 必要 for ○."
+        )
     return blocks
 
 

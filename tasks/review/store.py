@@ -7,6 +7,7 @@ import polars as pl
 
 from ...sql import model, over
 from ..digests import file_digest
+from ..filtering.repeats import Sighting, repeated_since
 from ..ingest.imports import Import
 from ..ingest.record import Row
 from ..ingest.sources import printable
@@ -17,6 +18,8 @@ from .reading import Hints, ReviewedFile, read_decisions
 
 PURPOSE = "review"
 
+_STEPS = "select step, started from filter_steps join runs using (run_id) where filter = ?"
+
 
 def record_decisions(run: Run, files: Sequence[ReviewedFile]) -> list[Import]:
     """An import for each file, which is marked as a repeat, and not stored, if the file brings nothing."""
@@ -24,7 +27,8 @@ def record_decisions(run: Run, files: Sequence[ReviewedFile]) -> list[Import]:
     with run.connect() as db:
         [(import_id,)] = db.execute("select coalesce(max(import_id), 0) from imports").fetchall()
         for file in files:
-            rows, sha256 = _rows_to_store(db, file), file_digest(file.path)
+            sha256 = file_digest(file.path)
+            rows = _backdated(db, _rows_to_store(db, file), printable(file.path), sha256)
             was_read = count(
                 db, "imports where purpose = $purpose and sha256 = $sha256", purpose=PURPOSE, sha256=sha256
             )
@@ -59,6 +63,19 @@ def _rows_to_store(db: Database, file: ReviewedFile) -> list[Row]:
         query = over(query, decisions=stored("decisions", []))
     news = set(fetch(db.register("offered", offered), query, path=printable(file.path))["ordinal"])
     return [row for ordinal, row in enumerate(file.rows) if ordinal in news or not row["decided"]] if news else []
+
+
+def _backdated(db: Database, rows: list[Row], path: str, sha256: str | None) -> list[Row]:
+    """A row that its sheet already had when it was given to `filter train` is no newer than that."""
+    sightings = [Sighting(path, sha256, row["doc_id"], row["judgement"]) for row in rows]
+    for name in {str(row["filter"]) for row in rows if row["filter"]}:
+        untimed = {n: sightings[n] for n, row in enumerate(rows) if row["filter"] == name and not row["decided"]}
+        since = repeated_since(db, name, untimed.values())
+        started = dict(db.execute(_STEPS, [name]).fetchall())
+        for n, sighting in untimed.items():
+            if trained := started.get(since.get(sighting)):
+                rows[n] |= {"saved": min(trained, rows[n]["saved"])}
+    return rows
 
 
 def _import_row(run: Run, read: Import) -> Row:
