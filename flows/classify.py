@@ -8,7 +8,7 @@ from ..tasks.knowledge.versions import Version, version_to_classify_with
 from ..tasks.lake.run import Run, open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.batch import Classification, record_classification
-from ..tasks.report.files import check_destination, write_results
+from ..tasks.report.files import check_destination, check_room_for_files, write_results
 from ..tasks.report.language import Language, chosen_language
 from ..tasks.report.result import Result
 from ..tasks.scoring.batch import Batch
@@ -47,6 +47,7 @@ def classify(
 def classify_imports(
     run: Run, version: Version, imports: list[Import], request: Request, out: Path | None, language: Language
 ) -> Classification:
+    check_room_for_files(out, run, imports)
     import_ids = [read.import_id for read in imports]
     analyse(run, import_ids)
     with run.connect() as db:

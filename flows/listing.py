@@ -5,7 +5,7 @@ from pathlib import Path
 from ..tasks.filtering.assessment import assess
 from ..tasks.filtering.explanation import explained
 from ..tasks.filtering.filters import Filter, filter_named
-from ..tasks.filtering.lists import Chooser
+from ..tasks.filtering.lists import Chooser, batch_list
 from ..tasks.filtering.search import Search
 from ..tasks.filtering.training import score
 from ..tasks.ingest.columns import Named, chosen_columns
@@ -14,7 +14,7 @@ from ..tasks.ingest.purposes import filter_purpose
 from ..tasks.ingest.sources import find_files
 from ..tasks.lake.run import Run, open_run
 from ..tasks.lake.snapshot import lake_root
-from ..tasks.report.files import check_destination, write_results
+from ..tasks.report.files import check_destination, check_room, check_room_for_files, write_results
 from ..tasks.report.language import Language, chosen_language
 from ..tasks.report.listings import Listing, record_listing
 from ..tasks.report.result import Result
@@ -51,12 +51,15 @@ def make_list(
 def list_imports(
     run: Run, topic: Filter, imports: list[Import], choose: Chooser, out: Path | None, language: Language
 ) -> Listing:
+    if choose is batch_list:  # the others list only some of the documents
+        check_room_for_files(out, run, imports)
     topic = topic.given(imports)
     analyse(run, list(topic.first_steps), is_merged=True)
     with run.connect() as db:
         search = step("Gathering the search", Search, db, run.snapshot, topic)
         scored = step("Scoring", score, run, search)
         rows = choose(search, assess(search, scored))
+        check_room(out, len(rows))
         results = step("Finding reasons", explained, search, scored, rows)
         result = Result(results, topic, db, run, imports, language)
         written = step("Writing results", write_results, result, out) if out else None

@@ -1,6 +1,6 @@
 """Result files. The suffix picks the format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count as numbers_from
@@ -11,12 +11,21 @@ import polars as pl
 from ..console import say
 from ..digests import file_digest
 from ..errors import BunruiError
+from ..ingest.imports import Import
 from ..ingest.sources import printable
 from ..lake.run import Run
 from ..lake.staging import frame
+from ..lake.views import count
 from .formulas import FORMULA_START
 from .keeping import IS_OPEN, reason_to_keep
 from .result import Result
+
+PAGE_DOCUMENTS = 50_000
+
+_GIVEN = """(
+    select doc_id from stored_records where import_id in $ids
+    union select doc_id from stored_mentions where import_id in $ids
+)"""
 
 
 def as_csv(rows: pl.DataFrame) -> str:
@@ -68,6 +77,20 @@ def check_destination(out: Path | None) -> None:
     if out.expanduser().is_dir():
         raise BunruiError(f"{out} is a folder. Give --out the name of a file.")
     out.expanduser().parent.mkdir(parents=True, exist_ok=True)
+
+
+def check_room(out: Path | None, documents: int) -> None:
+    if out and out.suffix.lower() == ".html" and documents > PAGE_DOCUMENTS:
+        raise BunruiError(
+            f"A review page holds up to {PAGE_DOCUMENTS:,} documents, and these are {documents:,}. "
+            "Give the files in parts, or write .xlsx, .csv or .parquet."
+        )
+
+
+def check_room_for_files(out: Path | None, run: Run, imports: Sequence[Import]) -> None:
+    """Before their documents are analysed."""
+    with run.connect() as db:
+        check_room(out, count(db, _GIVEN, ids=[read.import_id for read in imports]))
 
 
 def write_results(result: Result, out: Path) -> Path:
