@@ -1,12 +1,17 @@
 """What a review page holds, without a browser."""
 
+from pathlib import Path
+
 import duckdb
 import polars as pl
 import pytest
 from bunrui.tasks.errors import BunruiError
+from bunrui.tasks.ingest.imports import Import
+from bunrui.tasks.lake.run import open_run
+from bunrui.tasks.lake.staging import frame
 from bunrui.tasks.page.contents import CLAIM_CHARACTERS, classified_documents
-from bunrui.tasks.page.review import MOST_DOCUMENTS, write_page
-from bunrui.tasks.report.result import Result
+from bunrui.tasks.report.files import PAGE_DOCUMENTS, check_room_for_files
+from bunrui.tasks.report.notes import translated_place
 
 TEXT = dict.fromkeys(["place", "title", "note", "keywords", "similar"], "")
 
@@ -45,7 +50,24 @@ def test_wrapped_lines_go_on():
     assert document["abstract"] == "活物質と、\n正極と。\n光\n【構成】gene editing"
 
 
-def test_too_many_documents_are_refused(tmp_path):
-    rows = pl.DataFrame({"doc_id": range(MOST_DOCUMENTS + 1)})
-    with pytest.raises(BunruiError, match="up to 50,000 documents, and these are 50,001"):
-        write_page(Result._make([rows, *[None] * (len(Result._fields) - 1)]), tmp_path / "result.html")
+def test_too_many_documents_are_refused_once_they_are_read(lake):
+    imports = [Import(number, Path("a.csv"), "a.csv", None) for number in (1, 2)]
+    with open_run(lake, "test", create=True) as run:
+        run.write("mentions", frame("mentions", [{"import_id": 1, "doc_id": str(n)} for n in range(PAGE_DOCUMENTS)]))
+        run.write("records", frame("records", [{"import_id": 1, "doc_id": "0"}, {"import_id": 2, "doc_id": "new"}]))
+        check_room_for_files(Path("result.html"), run, imports[:1])
+        check_room_for_files(Path("result.xlsx"), run, imports)
+        with pytest.raises(BunruiError, match="up to 50,000 documents, and these are 50,001"):
+            check_room_for_files(Path("result.HTML"), run, imports)
+
+
+def test_places_are_translated():
+    japanese = {
+        "$1.xlsx, sheet 一覧, row 4": "$1.xlsx シート「一覧」4行目",
+        "a.zip/b.csv, lines 2 to 5": "a.zip/b.csv 2～5行目",
+        "a.txt, document 2": "a.txt 2件目",
+        "a.pdf": "a.pdf",
+    }
+    places = pl.DataFrame({"place": list(japanese)})
+    assert places.select(translated_place("ja"))["place"].to_list() == list(japanese.values())
+    assert places.select(translated_place("en")).equals(places)

@@ -107,7 +107,7 @@ def test_the_users_cells_keep_their_values_and_types(result):
         assert [written.get(name, "") for name in TYPED[0][: len(cells)]] == cells
     assert column(rows, "公知日")[5:7] == ["来週", date(2021, 1, 5)]
     assert (rows[-2]["期限"], rows[-2]["件数"], rows[-3]["担当"]) == (date(2022, 1, 1), 7, "田中")
-    assert rows[5]["備考"] == "長" * 32_760 + " …[cut]"
+    assert rows[5]["備考"] == "長" * 32_763 + " […]"
 
 
 def test_the_lake_gets_no_inventor(result, lake):
@@ -218,7 +218,7 @@ def test_a_list_is_best_first_and_can_be_handed_back(lake):
     assert [(row["元の順 (bunrui)"], row.get("注記 (bunrui)")) for row in rows[:3]] == [
         (4, "以前の判定：1"),
         (5, None),
-        (3, "hits.csv, line 6 と同じ"),
+        (3, "「hits.csv 6行目」と同じ文献"),
     ]
     assert column(rows, "状況 (bunrui)")[:3] == ["判定済み", "要査読", "重複"]
     assert (rows[-1]["判定"], rows[-1]["状況 (bunrui)"]) == ("メモ", "読込不可")
@@ -271,7 +271,7 @@ def test_what_excel_cannot_hold_becomes_text():
 def test_a_long_text_is_cut_to_whole_characters_that_fit_a_cell(piece, times):
     text = as_text(piece * times)
     assert len(text.encode("utf-16-le")) <= 2 * 32_767
-    assert (piece * times).startswith(text.removesuffix(" …[cut]"))
+    assert (piece * times).startswith(text.removesuffix(" […]"))
 
 
 def test_every_note_has_a_translation():

@@ -1,7 +1,10 @@
 """Telling bunrui's own result files, when they come back."""
 
+from typing import get_args
+
+from ..report.language import Language, words
 from ..review.columns import headings, marked
-from .sheets import Aliases, Sheet, heading_key
+from .sheets import Sheet, heading_key
 
 # What they say about a row. None of it is a judgement, and none of it is the document's text.
 RESULT_COLUMNS = (
@@ -11,10 +14,11 @@ RESULT_COLUMNS = (
 )
 
 # A workbook has the user's own columns, under any headings, beside bunrui's marked ones.
-WORKBOOK_FIELDS: Aliases = {
+WORKBOOK_FIELDS = {
     f"marked_{field}": tuple(map(marked, headings(field))) for field in ("source_id", "doc_id", "filter", "decision")
 }
-CHOICES_HEADING = marked("choices")  # over a workbook's list of categories, none of which is then taken for a heading
+# Over its list of categories, none of which is then taken for a heading.
+WORKBOOK_FIELDS["marked_choices"] = tuple(marked(words("workbook", name)["choices"]) for name in get_args(Language))
 
 _MARK = heading_key(marked(""))
 _IDS = {"SOURCEID", "DOCID"}

@@ -9,12 +9,12 @@ from ..errors import UnreadableError
 from .column_names import ALIASES, DOCUMENT_KEYS, OFFICIAL, OWN, REST_OF_AN_EXPORT, TEXT_FIELDS
 from .labels import LabelColumn
 from .record import Found, Reject
-from .results import CHOICES_HEADING, RESULT_COLUMNS, WORKBOOK_FIELDS, is_a_result, is_marked
+from .results import RESULT_COLUMNS, WORKBOOK_FIELDS, is_a_result, is_marked
 from .sheets import Aliases, Cells, Choices, Sheet, heading_key, mention_columns, read_sheets
 from .sources import Source
 from .table_rows import documents_in, has_text
 
-_OUR_FIELDS: Aliases = {name: (name,) for name in ("doc_id", "score", "partial_lists", CHOICES_HEADING)}
+_OUR_FIELDS: Aliases = {name: (name,) for name in ("doc_id", "score", "partial_lists")}
 _TEXT_KEYS = {heading_key(name) for field in TEXT_FIELDS for name in ALIASES[field] if isinstance(name, str)}
 _FORM_ROWS = 20
 _OF_A_MANUAL = re.compile("(分類|カテゴリ|親)?(コード|記号)|説明|定義|親(分類)?|CODE|DEFINITION|PARENT")

@@ -6,13 +6,12 @@ from typing import get_args
 
 import polars as pl
 
-from ..errors import BunruiError
 from ..ingest.labels import NAME_IN_A_CELL
 from ..knowledge.versions import Version
 from ..methods import METHODS
 from ..report.formulas import FORMULA_START
 from ..report.language import Language, words
-from ..report.notes import translated_note
+from ..report.notes import translated_note, translated_place
 from ..report.result import Result
 from ..review.columns import SEPARATOR
 from ..schemes import NONE_OF_THESE, SCHEMES
@@ -21,16 +20,9 @@ from .contents import categories_of, classified_documents, listed_documents, sim
 from .modules import joined_modules
 from .shell import FOLDER, render_page
 
-MOST_DOCUMENTS = 50_000
-
 
 def write_page(result: Result, path: Path) -> None:
-    rows, subject, db = result.rows, result.subject, result.db
-    if (count := rows["doc_id"].n_unique()) > MOST_DOCUMENTS:
-        raise BunruiError(
-            f"A review page holds up to {MOST_DOCUMENTS:,} documents, and these are {count:,}. "
-            "Give the files in parts, or write .xlsx, .csv or .parquet."
-        )
+    rows, subject, db = result.rows.with_columns(translated_place(result.language)), result.subject, result.db
     if isinstance(subject, Version):
         about = _about_scheme(subject)
         tables = {

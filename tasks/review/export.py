@@ -13,6 +13,7 @@ from ..report.language import Language
 from .columns import SEPARATOR, Field, heading, word
 
 _ALL = "from decisions order by scheme, filter, application, turn"
+_FORMATS = (".xlsx", ".csv")
 _WIDTH = 20
 
 
@@ -26,7 +27,8 @@ def export_decisions(run: Run, out: Path, language: Language) -> tuple[Path, int
     """Where they went, and how many. Superseded ones go too, so that conflicts and the history are kept."""
     with run.connect() as db:
         table = decisions_table(fetch(db, _ALL), language)
-    return write_file(partial(_FORMATS[out.suffix.lower()], table), out, table.columns, run), len(table)
+    write = write_csv if out.suffix.lower() == ".csv" else partial(_write_xlsx, heading("decision", language))
+    return write_file(partial(write, table), out, table.columns, run), len(table)
 
 
 def decisions_table(decisions: pl.DataFrame, language: Language) -> pl.DataFrame:
@@ -58,12 +60,12 @@ def decisions_table(decisions: pl.DataFrame, language: Language) -> pl.DataFrame
     return decisions.select(cells.replace("", None).alias(heading(field, language)) for field, cells in columns.items())
 
 
-def _write_xlsx(table: pl.DataFrame, path: Path) -> None:
+def _write_xlsx(name: str, table: pl.DataFrame, path: Path) -> None:
     """Every column is text, so that Excel leaves a code that is typed into it alone."""
     from xlsxwriter import Workbook
 
     with Workbook(path, {"constant_memory": True}) as workbook:
-        sheet, text = workbook.add_worksheet("decisions"), workbook.add_format({"num_format": "@"})
+        sheet, text = workbook.add_worksheet(name), workbook.add_format({"num_format": "@"})
         if len(table) >= sheet.xls_rowmax:
             raise BunruiError(f"{len(table):,} decisions do not fit a worksheet. Export them as .csv.")
         sheet.set_column(0, table.width - 1, _WIDTH, text)
@@ -74,6 +76,3 @@ def _write_xlsx(table: pl.DataFrame, path: Path) -> None:
             for column, cell in enumerate(row):
                 if cell is not None:
                     sheet.write_string(number, column, cell, text)
-
-
-_FORMATS = {".xlsx": _write_xlsx, ".csv": write_csv}

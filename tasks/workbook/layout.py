@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import polars as pl
 
 from ..report.language import Language, words
-from ..report.notes import translated_note
+from ..report.notes import translated_note, translated_place
 from ..report.result import Result
 from .inputs import OwnColumns
 
@@ -58,7 +58,7 @@ def finished(rows: pl.DataFrame, status: pl.Expr, result: Result, *remarks: pl.E
         ignore_nulls=True,
     )
     status = pl.when(is_unread).then(pl.lit("unread")).when(is_duplicate).then(pl.lit("duplicate")).otherwise(status)
-    return rows.with_columns(
+    return rows.with_columns(translated_place(result.language)).with_columns(
         status=status.replace_strict(say),
         remark=remark.replace("", None),
         decision=None,
@@ -77,5 +77,7 @@ def worth_showing(columns: Sequence[Column], rows: pl.DataFrame) -> list[Column]
     ]
 
 
-def without_amounts(keywords: pl.Expr) -> pl.Expr:
-    return keywords.str.replace_all(r" [+-]\d+\.\d\d(,|$)", "$1")
+def plain_keywords(keywords: pl.Expr, language: Language) -> pl.Expr:
+    """Without their amounts."""
+    applicant = vocabulary("en")["applicant"], vocabulary(language)["applicant"]
+    return keywords.str.replace_all(r" [+-]\d+\.\d\d(,|$)", "$1").str.replace(*applicant, literal=True)

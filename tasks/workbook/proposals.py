@@ -21,8 +21,8 @@ from .layout import (
     Column,
     Layout,
     finished,
+    plain_keywords,
     vocabulary,
-    without_amounts,
 )
 
 _CANDIDATES = Column("candidates", 52)
@@ -78,8 +78,7 @@ def _by_document(result: Result, score: Column) -> pl.DataFrame:
     rows = result.rows.unique(["doc_id", "rank"], maintain_order=True)
     percent = (pl.col("score") * 100).round().cast(pl.Int64)
     figure = pl.format("{}%", percent) if score.style == "percent" else pl.col("score").round(1)
-    applicant = vocabulary(result.language)["applicant"]
-    keywords = without_amounts(pl.col("keywords")).str.replace("(applicant)", applicant, literal=True)
+    keywords = plain_keywords(pl.col("keywords"), result.language)
     lines = rows.with_columns(
         candidates=pl.format("{}. {} ({}) {}", "rank", "category", figure, _names_that_fit(rows)).str.strip_chars_end(),
         keywords=pl.format("{}. {}", "rank", keywords),

@@ -17,8 +17,8 @@ from .layout import (
     Column,
     Layout,
     finished,
+    plain_keywords,
     vocabulary,
-    without_amounts,
 )
 
 _COLUMNS = [
@@ -44,7 +44,7 @@ def reading_list_layout(result: Result, topic: Filter) -> Layout:
         .otherwise(pl.lit("skip"))
     )
     rows = finished(_rows(result, topic, own), status, result, pl.format(say["judged_as"], "judgement")).with_columns(
-        without_amounts(pl.col("keywords", "keywords_against")),
+        plain_keywords(pl.col("keywords", "keywords_against"), language),
         pl.selectors.by_name("listed", require_all=False).replace_strict(say),
         prediction=pl.when(~is_judged & pl.col("score").is_not_null()).then(pl.col("relevant").replace_strict(kinds)),
         filter=pl.lit(topic.name),

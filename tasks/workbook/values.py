@@ -16,7 +16,7 @@ Value = str | bool | float | date | datetime | time | timedelta | None
 _MOST_DIGITS = 15
 _FIRST_YEAR = 1900
 _MOST_UNITS = 32_767  # of UTF-16, in which a character takes one or two
-_CUT = " …[cut]"
+_CUT = " […]"
 
 # With more digits, Excel would show 1.23457E+11.
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,10})(?:\.([0-9]{1,10}))?")

@@ -13,7 +13,6 @@ from xlsxwriter.utility import xl_range, xl_range_abs
 
 from ..errors import BunruiError
 from ..ingest.limits import COLUMNS
-from ..ingest.results import CHOICES_HEADING
 from ..knowledge.versions import Version
 from ..report.language import Language
 from ..report.result import Result
@@ -154,7 +153,7 @@ class _Writer:
         sheet.set_column(0, 0, 24)
         sheet.set_column(1, 1, 100)
         sheet.freeze_panes(1, 0)
-        for row, cells in enumerate([(CHOICES_HEADING, self._say["meaning"]), *self._layout.choices]):
+        for row, cells in enumerate([(marked(self._say["choices"]), self._say["meaning"]), *self._layout.choices]):
             texts = [as_text(cell or "") for cell in cells]
             for index, text in enumerate(texts):
                 sheet.write_string(row, index, text or "", self._formats["text" if row else "our heading"])
