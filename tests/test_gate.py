@@ -104,6 +104,11 @@ def test_a_shuffled_import_is_held_until_it_is_forced(bunrui, invented):
     assert "Released by --force: 1 held import." in bunrui("rebuild", "--force").out
     assert ask(invented, "select max(examples), (select count(*) from held_imports) from versions") == [(490, 0)]
 
+    rollback()
+    [resumed] = rebuild("theme")
+    assert (resumed.version, [hold.import_id for hold in resumed.verdict.held]) == (4, [3])
+    assert "rolled back" not in str(status(invented))
+
 
 def test_files_of_one_gazette_are_judged_together(invented):
     singles = [write_table(f"{n}.csv", [cells]) for n, cells in enumerate(shuffled(INVENTED[400:425], THEMES))]

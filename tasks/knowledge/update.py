@@ -12,7 +12,16 @@ from .holds import holds_of
 from .incumbent import Origin
 from .plan import Plan
 from .publication import publish
-from .versions import DAMAGE, Version, has_newer_manual, is_intact, last_import_of, live_versions, retired_since
+from .versions import (
+    DAMAGE,
+    Version,
+    has_newer_manual,
+    is_intact,
+    last_import_of,
+    live_versions,
+    retired_since,
+    was_restored,
+)
 from .workshop import Workshop
 
 MOST_CHANGE = 0.1  # of the examples that the settings were chosen on
@@ -31,8 +40,8 @@ class Update(NamedTuple):
         return MOST_CHANGE * self.origin.examples - self.changed
 
     def is_all_held(self, db: Database, plan: Plan) -> bool:
-        """Then another version would only repeat the live one."""
-        if self.changes.size or plan.effort != "usual":
+        """Then another version would only repeat the live one. After a rollback it takes one to end the pause."""
+        if self.changes.size or plan.effort != "usual" or was_restored(db, self.changes.since.version):
             return False
         return (holds_of(db, plan.scheme)["import_id"] > last_import_of(db, self.changes.since)).any()
 

@@ -109,8 +109,11 @@ def is_intact(db: Database, live: Version) -> bool:
 
 def paused_versions(db: Database, snapshot: Snapshot) -> dict[str, int]:
     """By scheme, the live versions that a rollback made so."""
-    restored = {version for (version,) in db.execute("select restored from rollbacks").fetchall()}
-    return {scheme: live.version for scheme, live in sorted(snapshot.live.items()) if live.version in restored}
+    return {scheme: live.version for scheme, live in sorted(snapshot.live.items()) if was_restored(db, live.version)}
+
+
+def was_restored(db: Database, version: int) -> bool:
+    return count(db, "rollbacks where restored = $version", version=version) > 0
 
 
 def last_import_of(db: Database, version: Version) -> int:
