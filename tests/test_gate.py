@@ -131,6 +131,9 @@ def test_what_one_office_scheme_holds_no_other_learns(trained):
     assert (subgroup.verdict.outcomes, subclass.verdict.outcomes) == ({"held": 1}, {})
     assert (subgroup.version, subclass.version) == (None, None)
 
+    rebuild("ipc-subclass", force=True)
+    assert screened(trained, "fi-subgroup").held == []
+
 
 def test_a_master_sheet_may_be_corrected_but_not_shuffled(lake):
     documents = [row(serial, code, 分類=code) for serial, code in enumerate([*SUBJECTS] * 40)]
