@@ -188,3 +188,9 @@ def test_a_newer_lake_is_refused_untouched_by_every_command(bunrui, trained):
     for command in [*READERS, *map(str.split, without), *([*words.split(), table] for words in with_a_file)]:
         assert "Upgrade bunrui" in bunrui(*command, status=1).err, command
     assert set(trained.rglob("*")) == before
+
+
+def test_a_changed_bit_is_neither_inherited_nor_restored(bunrui, trained):
+    flip_a_bit(max((trained / "arrays").iterdir(), key=lambda path: path.stat().st_size))
+    assert "a file of version 1 is missing or damaged" in bunrui("rebuild").out
+    assert "missing or damaged" in bunrui("rollback", status=1).err

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from ..errors import BunruiError
 from ..keywords.configuration import Configuration
+from ..lake.damage import is_as_published
 from ..lake.run import Run
 from ..lake.schemes import scheme_named
+from ..lake.snapshot import Snapshot
 from ..lake.staging import frame
 from ..lake.views import Database
 from .publication import EARLIER_KEPT
-from .versions import Version, connect_for, is_intact, live_versions, only_scheme, retired_since
+from .versions import Version, connect_for, live_versions, only_scheme, retired_since
 
 
 class Rollback(NamedTuple):
@@ -32,18 +34,18 @@ def roll_back(run: Run, scheme: str | None) -> Rollback:
     snapshot.live[name] = earlier.pop()
     with connect_for(snapshot, name, run.staging.folder) as db:
         restored = live_versions(db, snapshot)[name]
-        if obstacle := _obstacle(db, restored, Configuration.of(snapshot.root).fingerprint()):
+        if obstacle := _obstacle(db, snapshot, restored):
             raise BunruiError(f"{name} stays at version {abandoned}. Version {restored.version} {obstacle}.")
     row = {"run_id": run.id, "scheme": name, "abandoned": abandoned, "restored": restored.version}
     run.write("rollbacks", frame("rollbacks", [row]))
     return Rollback(abandoned, restored, [kept.version for kept in earlier])
 
 
-def _obstacle(db: Database, version: Version, analyser: str) -> str | None:
+def _obstacle(db: Database, snapshot: Snapshot, version: Version) -> str | None:
     """Why it could not classify."""
-    if version.analyser != analyser:
+    if version.analyser != Configuration.of(snapshot.root).fingerprint():
         return "was built before the stop words, the dictionary or the keyword rules changed"
-    if not is_intact(db, version):
+    if not is_as_published(snapshot, snapshot.live[version.scheme]):
         return "has a file that is missing or damaged"
     if retired := retired_since(db, version):
         return f"would propose {retired}, which the manual has retired since"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..lake.damage import is_as_published
 from ..lake.run import Run
 from ..lake.staging import frame
 from ..lake.views import Database, count
@@ -13,10 +14,8 @@ from .incumbent import Origin
 from .plan import Plan
 from .publication import publish
 from .versions import (
-    DAMAGE,
     Version,
     has_newer_manual,
-    is_intact,
     last_import_of,
     live_versions,
     retired_since,
@@ -63,9 +62,8 @@ def plan_update(run: Run, corpus: Corpus, plan: Plan) -> Update | FreshStart:
     db = corpus.db
     if not (live := live_versions(db, run.snapshot).get(plan.scheme)):
         return FreshStart()
-    damaged = FreshStart(f"a file of version {live.version} is missing or damaged")
-    if not is_intact(db, live):
-        return damaged
+    if not is_as_published(run.snapshot, run.snapshot.live[plan.scheme]):  # or every later version would inherit it
+        return FreshStart(f"a file of version {live.version} is missing or damaged")
     rival = None if plan.is_forced else live
     if (live.method, live.fixed_settings) != (plan.method, plan.fixed_settings):
         return FreshStart("the method or its parts have changed", rival)
@@ -73,10 +71,7 @@ def plan_update(run: Run, corpus: Corpus, plan: Plan) -> Update | FreshStart:
         return FreshStart(_OTHER_TERMS, rival)
     if has_newer_manual(db, live):
         return FreshStart("its manual has changed", rival, may_be_refused=not retired_since(db, live))
-    try:
-        changes = find_changes(corpus, live)
-    except DAMAGE:
-        return damaged
+    changes = find_changes(corpus, live)
     # Stop words that came and went again have taken with them the terms of texts that were replaced meanwhile.
     if count(db.register("gone", changes.gone), "gone anti join stored_texts using (text_id)"):
         return FreshStart(_OTHER_TERMS, rival, may_be_refused=True)

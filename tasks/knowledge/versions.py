@@ -23,7 +23,7 @@ Setting = float | str | None
 Settings = dict[str, Setting]
 
 FREE = "auto"  # hands a fixed setting back to validation
-DAMAGE = (BunruiError, duckdb.IOException, duckdb.InvalidInputException)  # what reading a version's files may raise
+_DAMAGE = (BunruiError, duckdb.IOException, duckdb.InvalidInputException)  # what reading a version's files may raise
 
 # A theme takes in the titles of the IPC groups that it covers.
 _NEWER_ENTRIES = """
@@ -102,7 +102,7 @@ def is_intact(db: Database, live: Version) -> bool:
         live.arrays()
         for table in ("catalogue", "learned", "examples", "vocabulary", "knowledge"):
             count(db, f"stored_{table}")
-    except DAMAGE:
+    except _DAMAGE:
         return False
     return True
 

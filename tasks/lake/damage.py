@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..console import counted, one_line
 from ..errors import LakeError
-from .snapshot import Snapshot, names_in
+from .snapshot import Live, Snapshot, names_in
 from .tables import ANALYSIS
 
 
@@ -21,6 +21,12 @@ def refuse_if_damaged(snapshot: Snapshot, names: Iterable[str] | None = None) ->
             "Published files never change, so any backup's file of the same name can be put back.",
         ]
         raise LakeError("\n".join(map(one_line, lines)))
+
+
+def is_as_published(snapshot: Snapshot, version: Live) -> bool:
+    """Reads its files through."""
+    names = (name for name in names_in([version.files]) if name in snapshot.seals)
+    return not any(snapshot.seals[name].harm_to(snapshot.root / name) for name in names)
 
 
 def _remedy(snapshot: Snapshot, name: str) -> str:
