@@ -17,6 +17,8 @@ from bunrui.tasks.knowledge.plan import Plan
 from bunrui.tasks.knowledge.screening import screen
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import current_snapshot
+from bunrui.tasks.lake.views import connect
+from bunrui.tasks.nightly.alarms import alarms_since
 from bunrui.tasks.report.status import status
 from samples import INVENTED, SUBJECTS, ask, row, write_table
 from scipy.stats import fisher_exact
@@ -177,6 +179,9 @@ def test_a_worse_candidate_is_refused_unless_the_user_asked_for_it(invented):
     assert night.verdict.outcomes == {"unfamiliar": 1, "passed": 1}
     assert (night.version, night.verdict.is_refused, night.verdict.comparison.applications) == (None, True, 100)
     assert "theme stays at version 1" in str(status(invented))
+    with connect(current_snapshot(invented)) as db:
+        [alarm] = alarms_since(db, 0)
+    assert alarm.headline == "The gate has refused the new settings of 1 scheme."
 
     [asked] = rebuild(method="paper")
     assert (asked.version, asked.verdict.comparison.is_worse) == (2, True)

@@ -22,6 +22,7 @@ _NEW_HOLDS = """
     select path, string_agg(scheme, ', ' order by scheme) from held_imports join runs using (run_id)
     where snapshot > $since group by import_id, path order by import_id
 """
+_NEW_REFUSALS = "select distinct scheme from refusals join runs using (run_id) where snapshot > $since order by scheme"
 
 
 def folder_alarms(folder: Folder, now: datetime) -> Iterator[Trouble]:
@@ -59,4 +60,9 @@ def alarms_since(db: Database, snapshot: int) -> Iterator[Trouble]:
         yield Trouble(
             f"The gate has held {counted(len(holds), 'import')} out of training.",
             f"{listed([f'{path} ({schemes})' for path, schemes in holds])}. The view `held_imports` has the figures.",
+        )
+    if refused := [scheme for (scheme,) in db.execute(_NEW_REFUSALS, {"since": snapshot}).fetchall()]:
+        yield Trouble(
+            f"The gate has refused the new settings of {counted(len(refused), 'scheme')}.",
+            f"Nothing new was learned in {listed(refused)}. `bunrui status` says how to go on.",
         )
