@@ -68,7 +68,7 @@ class JobRunner(NamedTuple):
             imports = self._read(run, job, classify_purpose(run, version.scheme, _choices(job))) if job.files else []
             if not any(read.records for read in imports):
                 return self._end_with_nothing(run, job, imports)
-            out = self.outbox.place_for(run, job)
+            out = self.outbox.place_for(job)
             classification = classify_imports(run, version, imports, request, out, self.outbox.language)
             learned = learned_before(run, version, classification)
             run.commit()
@@ -82,7 +82,7 @@ class JobRunner(NamedTuple):
             imports = self._read(run, job, filter_purpose(_choices(job)))
             if all(read.rejects and not read.records for read in imports):  # a week with no hits still gets its list
                 return self._end_with_nothing(run, job, imports)
-            out = self.outbox.place_for(run, job)
+            out = self.outbox.place_for(job)
             listing = list_imports(run, topic, imports, watch_list, out, self.outbox.language)
             run.commit()
         self.night.listed.append(listing)

@@ -10,6 +10,7 @@ from bunrui.tasks.lake.staging import frame
 from bunrui.tasks.nightly.alarms import alarms_since, folder_alarms
 from bunrui.tasks.nightly.inbox import Stamp, look_into
 from bunrui.tasks.nightly.jobs import Job, pending_jobs
+from bunrui.tasks.nightly.outbox import Outbox
 from bunrui.tasks.nightly.settings import Inbox, NightlySettings
 
 MONDAY = datetime(2030, 1, 7, 17, tzinfo=UTC)
@@ -132,3 +133,9 @@ def test_rejects_out_of_a_hundred_rows_night_by_night(run, rejects, alarms):
     with run.connect() as db:
         assert [alarm.headline for alarm in alarms_since(db, len(rejects) - 2)] == alarms
         assert list(alarms_since(db, len(rejects) - 1)) == []
+
+
+def test_a_result_never_takes_the_place_of_another_lakes(put, tmp_path):
+    theirs = put("2030-01-08/theme-in.csv", "another lake's result")
+    outbox = Outbox.of(tmp_path, NightlySettings(outbox="in", format="csv"), MONDAY)
+    assert outbox.place_for(Job("classify", INBOX, "theme", [])) == theirs.with_name("theme-in-2.csv")
