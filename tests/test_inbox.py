@@ -95,16 +95,20 @@ def test_a_folder_is_overdue_until_new_content_comes(run, put):
         ({"job": "classify", "subject": "fi"}, ["classify", "ingest"]),
         ({"folder": "other"}, ["classify"]),
         ({"sha256": "other"}, ["classify", "ingest"]),
-        ({"reading": "other"}, ["classify"]),
+        ({"reading": "other"}, ["classify", "ingest"]),
+        ({"job": "classify", "subject": "theme", "reading": "other"}, ["ingest"]),
         ({"outcome": "faulty", "records": 0}, ["classify"]),
         ({"outcome": "faulty", "records": 0, "reading": "other"}, ["classify", "ingest"]),
-        ({"outcome": "faulty", "reading": "other"}, ["classify"]),  # the lake has forgotten its import
+        ({"outcome": "faulty", "reading": "other", "is_forgotten": True}, ["classify"]),
+        ({"folder": "other", "reading": "other", "is_forgotten": True}, ["classify"]),
     ],
 )
 def test_what_is_left_after_an_earlier_job(run, put, earlier, left):
     put("a.csv", "a")
     done = Job("ingest", INBOX, "", []).key | {"sha256": digest("a"), "outcome": "done", "records": 1}
     run.write("inbox_jobs", frame("inbox_jobs", [done | earlier]))
+    if not earlier.get("is_forgotten"):
+        run.write("imports", frame("imports", [done | earlier | {"purpose": "ingest"}]))
     assert [job.kind for job in pending_jobs(run, [look(run)], [])] == left
 
 
