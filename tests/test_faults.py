@@ -13,7 +13,9 @@ import numpy as np
 import polars as pl
 import pytest
 from bunrui.flows.cli import main
+from bunrui.tasks.digests import file_digest
 from bunrui.tasks.errors import LakeError
+from bunrui.tasks.ingest.sources import files_in
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import current_snapshot, snapshot_path
 from bunrui.tasks.lake.views import connect
@@ -55,8 +57,14 @@ def room_for(size):
 def read_only(lake):
     for path in [lake, *lake.rglob("*")]:
         path.chmod(0o555)
+    with unprivileged():
+        yield
+
+
+@contextmanager
+def unprivileged():
     user = os.geteuid()
-    os.seteuid(user or NOBODY)  # root may write anywhere
+    os.seteuid(user or NOBODY)  # root may go anywhere
     try:
         yield
     finally:
@@ -194,3 +202,16 @@ def test_a_changed_bit_is_neither_inherited_nor_restored(bunrui, trained):
     flip_a_bit(max((trained / "arrays").iterdir(), key=lambda path: path.stat().st_size))
     assert "a file of version 1 is missing or damaged" in bunrui("rebuild").out
     assert "missing or damaged" in bunrui("rollback", status=1).err
+
+
+@pytest.mark.parametrize("mode", [0o000, 0o444])
+def test_a_closed_subfolder_hides_no_other_file(mode):
+    with tempfile.TemporaryDirectory() as name:
+        (folder := Path(name)).chmod(0o755)
+        (closed := folder / "closed").mkdir()
+        for path in (closed / "a.csv", folder / "open.csv"):
+            path.write_text("text")
+        closed.chmod(mode)
+        with unprivileged():
+            readable = {path.name: bool(file_digest(path)) for path in files_in(folder, [])}
+    assert readable == {"closed": False, "open.csv": True}

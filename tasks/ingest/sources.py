@@ -233,8 +233,11 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and path.resolve() not in visited and not latest_number(path):
-            yield from _walk(path, visited)
+        elif path.is_dir() and path.resolve() not in visited:
+            try:
+                yield from () if latest_number(path) else _walk(path, visited)
+            except PermissionError:  # it stands for its files, as one that cannot be opened
+                yield path
 
 
 def is_litter(name: str) -> bool:
