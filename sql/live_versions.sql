@@ -20,11 +20,10 @@ select
     figures.accuracy_at_1,
     figures.mean_average_precision,
     (
-        select count(*) from imports
+        select count(*) from lessons
         where
-            imports.import_id > versions.last_import_id
-            and imports.purpose not in ('classify', 'filter')
-            and imports.records > 0
+            lessons.import_id > versions.last_import_id
+            and coalesce(lessons.scheme, versions.scheme) = versions.scheme
     ) as files_since
 from versions
 semi join stored_catalogue on versions.version = stored_catalogue.version

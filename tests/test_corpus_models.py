@@ -203,6 +203,16 @@ def test_pending_text_fields_takes_each_text_from_its_owner():
     assert sorted(rows) == [(2, "the batch's copy", None, None, ["claim"], None), (4, None, None, None, None, "計算")]
 
 
+def test_only_what_can_change_a_scheme_is_a_lesson():
+    purposes = ["ingest", "classify", "review", "review", "review"]
+    rows = run_model(
+        "lessons",
+        imports=("import_id int, purpose text, records int", [(n, purpose, 1) for n, purpose in enumerate(purposes)]),
+        decided_rows=("import_id int, scheme text", [(2, "theme"), (2, "theme"), (3, None)]),
+    )
+    assert sorted(rows) == [(0, None), (2, "theme")]
+
+
 def test_live_versions_shows_held_out_accuracy_and_what_came_since():
     rows = run_model(
         "live_versions",
@@ -212,7 +222,7 @@ def test_live_versions_shows_held_out_accuracy_and_what_came_since():
         ),
         stored_catalogue=("version int", [(2,)]),
         runs=("run_id text, finished timestamp", [("r", datetime(2027, 1, 2, 3, 4))]),
-        imports=("import_id int, purpose text, records int", [(2, "ingest", 1), (3, "classify", 1), (4, "ingest", 1)]),
+        lessons=("import_id int, scheme text", [(2, None), (3, "fterm"), (4, None)]),
         accuracy=(
             "version int, sample text, level text, ranker text, metric text, n int, value double",
             [

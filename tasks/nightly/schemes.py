@@ -2,20 +2,20 @@
 
 from typing import NamedTuple
 
+from ...sql import model
 from ..errors import BunruiError
 from ..knowledge.plan import Plan, plan_builds
 from ..knowledge.versions import connect_for, is_intact, version_to_classify_with
 from ..lake.run import Run
 from ..lake.schemes import matching, own_schemes
 from ..lake.staging import frame
-from ..lake.views import Database, count
+from ..lake.views import Database, count, define
 from ..schemes import SCHEMES
 from .settings import NightlySettings
 
-_LESSONS = "imports where purpose not in ('classify', 'filter') and records > 0"
 # A rebuild in which everything is held publishes no version, and need not be repeated.
-_NEW_LESSONS = f"""
-    {_LESSONS} and import_id > (
+_NEW_LESSONS = """
+    lessons where coalesce(scheme, $scheme) = $scheme and import_id > (
         select coalesce(max(last_import_id), 0)
         from (from versions union all by name from stored_night_builds) where scheme = $scheme
     )
@@ -34,7 +34,8 @@ class Schemes(NamedTuple):
 
 def survey_schemes(run: Run, settings: NightlySettings) -> Schemes:
     with run.connect() as db:
-        plans = _plans(run, db, settings) if count(db, _LESSONS) else []
+        define(db, "lessons", model("lessons"))
+        plans = _plans(run, db, settings) if count(db, "lessons") else []
         behind = {plan.scheme for plan in plans if count(db, _NEW_LESSONS, scheme=plan.scheme)}
     unusable = [plan.scheme for plan in plans if not _is_usable(run, plan.scheme)]
     due = [plan for plan in plans if plan.scheme in {*behind, *unusable} and not plan.is_paused]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...sql import model
+from ...sql import model, over
 from ..console import counted
 from ..keywords.configuration import Configuration
 from ..knowledge.versions import live_versions
@@ -26,7 +26,7 @@ def status(lake: Path | None = None, *, check: bool = False) -> Report:
         [(ingested, classified)] = db.execute(documents).fetchall()
         files, rejects = count(db, "imports"), count(db, "rejects")
         manuals = db.execute("select manual, count(*) from manuals group by manual order by manual").fetchall()
-        versions = Table(_HEADINGS, db.execute(model("live_versions")).fetchall())
+        versions = Table(_HEADINGS, db.execute(over(model("live_versions"), lessons=model("lessons"))).fetchall())
         filters = Table(_FILTER_HEADINGS, db.execute(model("filter/status")).fetchall())
         analyser = Configuration.of(snapshot.root).fingerprint()
         stale = [scheme for scheme, live in live_versions(db, snapshot).items() if live.analyser != analyser]
