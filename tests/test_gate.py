@@ -106,10 +106,11 @@ def test_a_shuffled_import_is_held_until_it_is_forced(bunrui, invented):
     assert "Released by --force: 1 held import." in bunrui("rebuild", "--force").out
     assert ask(invented, "select max(examples), (select count(*) from held_imports) from versions") == [(490, 0)]
 
-    rollback()
-    [resumed] = rebuild("theme")
-    assert (resumed.version, [hold.import_id for hold in resumed.verdict.held]) == (4, [3])
-    assert "rolled back" not in str(status(invented))
+    assert "Held again, as before --force: 1 import." in str(rollback().report)
+    rebuild("theme")
+    assert ask(invented, "select examples, import_id from versions, held_imports where versions.version = 4") == [
+        (430, 3)
+    ]
 
 
 def test_files_of_one_gazette_are_judged_together(invented):
@@ -134,7 +135,11 @@ def test_what_one_office_scheme_holds_no_other_learns(trained):
     assert (subgroup.version, subclass.version) == (None, None)
 
     rebuild("ipc-subclass", force=True)
-    assert screened(trained, "fi-subgroup").held == []
+    assert not screened(trained, "fi-subgroup").held
+    rollback("ipc-subclass")
+    rebuild("ipc-subclass")  # nothing is new, but the pause must end
+    assert ask(trained, "select scheme from held_imports") == [("fi-subgroup",)]
+    assert "rolled back" not in str(status(trained))
 
 
 def test_a_master_sheet_may_be_corrected_but_not_shuffled(lake):

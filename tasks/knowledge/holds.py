@@ -28,3 +28,10 @@ def release_holds(run: Run, scheme: str) -> int:
         holds = holds_of(db, scheme)
     run.write("releases", holds.with_columns(hold_run_id="run_id", run_id=pl.lit(run.id)))
     return len(holds)
+
+
+def restore_holds(run: Run, db: Database, abandoned: int) -> int:
+    """Those that --force released to make that version. Returns how many there were."""
+    holds = fetch(db, model("gate/overridden_holds"), version=abandoned)
+    run.write("holds", holds.with_columns(run_id=pl.lit(run.id)))
+    return len(holds)

@@ -10,6 +10,7 @@ from ..lake.schemes import scheme_named
 from ..lake.snapshot import Snapshot
 from ..lake.staging import frame
 from ..lake.views import Database
+from .holds import restore_holds
 from .publication import EARLIER_KEPT
 from .versions import Version, connect_for, live_versions, only_scheme, retired_since
 
@@ -18,6 +19,7 @@ class Rollback(NamedTuple):
     abandoned: int
     restored: Version
     earlier: list[int]  # the versions that are still kept, oldest first
+    held_again: int  # imports
 
 
 def roll_back(run: Run, scheme: str | None) -> Rollback:
@@ -36,9 +38,10 @@ def roll_back(run: Run, scheme: str | None) -> Rollback:
         restored = live_versions(db, snapshot)[name]
         if obstacle := _obstacle(db, snapshot, restored):
             raise BunruiError(f"{name} stays at version {abandoned}. Version {restored.version} {obstacle}.")
+        held_again = restore_holds(run, db, abandoned)
     row = {"run_id": run.id, "scheme": name, "abandoned": abandoned, "restored": restored.version}
     run.write("rollbacks", frame("rollbacks", [row]))
-    return Rollback(abandoned, restored, [kept.version for kept in earlier])
+    return Rollback(abandoned, restored, [kept.version for kept in earlier], held_again)
 
 
 def _obstacle(db: Database, snapshot: Snapshot, version: Version) -> str | None:
