@@ -6,7 +6,7 @@ import shutil
 import signal
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -122,7 +122,7 @@ def test_a_read_only_lake_can_be_read_and_refuses_a_writer(bunrui, trained):
         Path(folder).chmod(0o755)
         lake = Path(shutil.copytree(trained, Path(folder, "lake")))
         answers = [bunrui(*command, "--lake", lake).out for command in READERS]
-        with read_only(lake):
+        with chdir(folder), read_only(lake):  # Prefect looks for settings in the working folder
             assert [bunrui(*command, "--lake", lake).out for command in READERS] == answers
             assert "cannot be written to" in bunrui("tidy", "--lake", lake, status=1).err
 

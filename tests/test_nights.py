@@ -129,4 +129,4 @@ def test_a_damaged_version_is_built_afresh(bunrui, trained, table):
 def test_a_damaged_file_of_terms_is_named(bunrui, trained):
     file = next((trained / "terms").iterdir())
     file.write_bytes(b"PAR1")
-    assert file.name in bunrui("rebuild", "--full", status=1).err
+    assert f"{file.name} is truncated, so every text is analysed again" in bunrui("rebuild", "--full").err
