@@ -84,7 +84,7 @@ def test_a_small_lake_by_the_paper_method_with_hostile_names(lake):
     evaluate(method="paper", out=Path("report.html"), language="ja")
 
     page = opened("report.html")
-    assert (page.get("lang"), page.findtext(".//h1")) == ("ja", "<i>{own} の分類精度")
+    assert (page.get("lang"), page.findtext(".//h1")) == ("ja", "「<i>{own}」の分類精度")
     assert page.xpath("//section[not(.//svg)]/@id") == ["calibration", "precision", "history"]
     assert "確率を出さない" in page.get_element_by_id("calibration").text_content()
     assert "評価件数が少ない" in page.get_element_by_id("accuracy").text_content()

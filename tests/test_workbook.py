@@ -7,6 +7,7 @@ import shutil
 from contextlib import chdir
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -17,8 +18,14 @@ from bunrui.flows.filter_apply import filter_apply
 from bunrui.flows.filter_next import filter_next
 from bunrui.flows.filter_train import filter_train
 from bunrui.flows.filter_watch import filter_watch
+from bunrui.tasks.errors import BunruiError
 from bunrui.tasks.filtering.assessment import DOUBTS
+from bunrui.tasks.ingest.imports import read_file
 from bunrui.tasks.ingest.judgements import read_judgements
+from bunrui.tasks.ingest.labels import LabelColumn
+from bunrui.tasks.ingest.readers import read_records, readers_for
+from bunrui.tasks.ingest.record import Reject
+from bunrui.tasks.ingest.table import Reading
 from bunrui.tasks.report.language import words
 from bunrui.tasks.report.query import print_answer
 from bunrui.tasks.scoring import proposals
@@ -164,6 +171,20 @@ def test_a_workbook_can_be_classified_again_in_the_other_language(result):
     assert column(again, "コード") == column(kept, "コード")
     assert [name for name in cells_of("again.xlsx")[3] if name.isascii()] == ["title"]
     assert again[-3]["注記 (bunrui)"] == "この文献はまだ取り込まれていません"
+
+
+def test_decisions_are_left_to_review(result):
+    def read(path, heading=None):
+        said, columns = [], [LabelColumn("own", heading)] if heading else []
+        reader = partial(read_records, readers=readers_for(Reading(None, columns, expects_labels=True)))
+        return str([row for row in read_file(Path(path), reader, say=said.append) if isinstance(row, Reject)] + said)
+
+    assert "Its column of decisions is not read" in read(result)
+    assert "are not labels as they stand" in read(result, "decision (bunrui)")
+    saved = {"番号": "特開2020-1", "判定": "○", "誤りの分類": "", "判定日時": "2024-03-01", "実行ID": "r"}
+    assert "are not labels as they stand" in read(write_table("page.csv", [saved]), "判定")
+    with pytest.raises(BunruiError, match="taken back by `bunrui review`"):
+        read_judgements([Path("page.csv")], None, [], {})
 
 
 def test_a_batchs_decisions_are_never_taken_for_a_filters(result):

@@ -12,7 +12,7 @@ from .grades import ANSWERS, PLAIN, Cell, Meanings, grade_of, is_undecided, sett
 from .imports import read_file
 from .readers import read_records, readers_for
 from .record import Reject, Row
-from .results import RESULT_COLUMNS, is_marked
+from .results import FOR_REVIEW, RESULT_COLUMNS, are_of_decisions, is_marked
 from .sheets import Choices
 from .sources import printable
 from .spelling import compact
@@ -53,6 +53,8 @@ def read_judgements(
     for path in files:
         for records in (tables := _tables(path, choices)):
             columns = _columns(records)
+            if are_of_decisions(columns):
+                raise BunruiError(f"{printable(path)} is a review page's file or an export. {FOR_REVIEW}.")
             if chosen := _judgement_column(printable(path), columns, heading, {*named, *known}):
                 headings.append(chosen)
                 found += _judged(path, records, chosen)

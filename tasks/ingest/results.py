@@ -1,5 +1,6 @@
 """Telling bunrui's own result files, when they come back."""
 
+from collections.abc import Iterable
 from typing import get_args
 
 from ..report.language import Language, words
@@ -20,6 +21,8 @@ WORKBOOK_FIELDS = {
 # Over its list of categories, none of which is then taken for a heading.
 WORKBOOK_FIELDS["marked_choices"] = tuple(marked(words("workbook", name)["choices"]) for name in get_args(Language))
 
+FOR_REVIEW = "Decisions are taken back by `bunrui review`"
+
 _MARK = heading_key(marked(""))
 _IDS = {"SOURCEID", "DOCID"}
 _VERDICTS = {"SCORE", "RELEVANT", "READ", "SPOTCHECK"}
@@ -35,6 +38,12 @@ def has_our_columns(sheet: Sheet) -> bool:
 def is_a_result(sheet: Sheet) -> bool:
     """Unlike a view, or someone else's table with a doc_id."""
     return has_our_columns(sheet) and not _ONLY_IN_RESULTS.isdisjoint(sheet.keys)
+
+
+def are_of_decisions(names: Iterable[str]) -> bool:
+    """Whether they head a page's file or an export, whose rows have their own subjects, times and words."""
+    keys = set(map(heading_key, names))
+    return all(not keys.isdisjoint(map(heading_key, headings(field))) for field in ("rejected", "decided", "run_id"))
 
 
 def is_marked(heading: str) -> bool:

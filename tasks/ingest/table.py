@@ -9,7 +9,7 @@ from ..errors import UnreadableError
 from .column_names import ALIASES, DOCUMENT_KEYS, OFFICIAL, OWN, REST_OF_AN_EXPORT, TEXT_FIELDS
 from .labels import LabelColumn
 from .record import Found, Reject
-from .results import RESULT_COLUMNS, WORKBOOK_FIELDS, is_a_result, is_marked
+from .results import FOR_REVIEW, RESULT_COLUMNS, WORKBOOK_FIELDS, are_of_decisions, is_a_result, is_marked
 from .sheets import Aliases, Cells, Choices, Sheet, heading_key, mention_columns, read_sheets
 from .sources import Source
 from .table_rows import documents_in, has_text
@@ -54,14 +54,18 @@ def read_table(source: Source, reading: Reading) -> Iterator[Found | Reject] | N
         raise UnreadableError(
             "its headings run down a column: put them in one row, or save it as text with headings such as 【要約】"
         )
+    if reading.expects_labels and any(_takes_decisions_for_labels(sheet, reading.label_columns) for sheet in sheets):
+        raise UnreadableError(f"its decisions, such as ○, are not labels as they stand. {FOR_REVIEW}")
     missing = list(_missing_columns(source, sheets, reading.label_columns)) if reading.expects_labels else []
     usable = [sheet for sheet in sheets if has_text(sheet) or _names_documents(sheet, reading)]
     if not usable:
         raise UnreadableError(missing[0].reason if missing else _why_unusable(sheets, reading))
+    is_handed_back = reading.keeps_other_cells or bool(reading.judgement_headings)
     for sheet in usable:
         ours = [*filter(is_marked, sheet.headings), *(RESULT_COLUMNS if is_a_result(sheet) else ())]
         mention_columns(source, sheet, ALIASES, [*REST_OF_AN_EXPORT, *ours], reading.for_training)
-    is_handed_back = reading.keeps_other_cells or bool(reading.judgement_headings)
+        if "marked_decision" in sheet.fields and not (is_handed_back and "marked_filter" in sheet.fields):
+            source.say(f"{source.name}\n  Its column of decisions is not read. {FOR_REVIEW}")
     found = (documents_in(sheet, reading.label_columns, reading.keeps_other_cells, is_handed_back) for sheet in usable)
     return chain(missing, *found)
 
@@ -92,6 +96,11 @@ def _is_a_form(sheet: Sheet) -> bool:
     pairs = (row for row in top if isinstance(row, Cells) and sum(map(bool, row.row)) > 1)
     cells = (cell for row in pairs for field, cell in row.values.items() if field in ALIASES)
     return any(heading_key(cell[:100]) in _TEXT_KEYS.difference(sheet.keys) for cell in cells)
+
+
+def _takes_decisions_for_labels(sheet: Sheet, label_columns: Sequence[LabelColumn]) -> bool:
+    labels = sheet.positions(list(map(str, label_columns)))
+    return bool(labels & sheet.positions(["marked_decision"])) or are_of_decisions(sheet.headings)
 
 
 def _names_documents(sheet: Sheet, reading: Reading) -> bool:
