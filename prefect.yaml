@@ -21,6 +21,9 @@ deployments:
   - name: rollback
     entrypoint: bunrui.flows.rollback.rollback
     work_pool: *work_pool
+  - name: forget
+    entrypoint: bunrui.flows.forget.forget
+    work_pool: *work_pool
   - name: evaluate
     entrypoint: bunrui.flows.evaluate.evaluate
     work_pool: *work_pool

@@ -32,6 +32,11 @@ def largest_category(product: Product) -> str:
     return product.run("query", query).last_line.strip()
 
 
+def forget_document(product: Product) -> Measurement:
+    number = product.run("query", "select min(doc_id) from documents").last_line.strip()
+    return product.run("forget", "document", number, "--yes")
+
+
 def called(function: str, product: Product, lake: Path) -> Measurement:
     whole = measure(sys.executable, Path(__file__).with_name("calls.py"), function, product.corpus, lake)
     return whole._replace(seconds=float(whole.last_line))
@@ -62,6 +67,8 @@ JOBS: dict[str, Callable[[Product], Measurement | None]] = {
     "filter watch": lambda product: product.filter_list("watch"),
     "filter train, with its page": Product.filter_page,
     "explain": lambda product: product.run("explain", largest_category(product)),
+    "forget a document": forget_document,
+    "forget every document": lambda product: product.run("forget", "import", product.corpus / "train.csv", "--yes"),
     "evaluate": lambda product: product.run("evaluate"),
     "evaluate, with its page": lambda product: product.run("evaluate", "--out", product.work / "report.html"),
     "experiment routing": lambda product: product.run("experiment", "routing"),

@@ -106,6 +106,11 @@ def _parser() -> ArgumentParser:
     review.add_argument("--out", type=Path, metavar="FILE", help="export all of the lake's decisions, as .xlsx or .csv")
     _add_language(review)
 
+    forget = command("forget", "remove documents, imports, a scheme or a filter for good")
+    forget.add_argument("kind", choices=("document", "import", "scheme", "filter"), type=str.lower)
+    forget.add_argument("names", nargs="+", metavar="NAME", help="a number, an import's id or file, or a name")
+    forget.add_argument("--yes", action="store_true", help="do not ask first")
+
     query = command("query", "ask the lake in DuckDB's SQL")
     query.add_argument("sql", metavar="SQL")
     query.add_argument("--format", dest="form", choices=("table", "csv", "json"), default="table", type=str.lower)

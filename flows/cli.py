@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
+from unicodedata import normalize
 
 from ..tasks.console import say
 from ..tasks.errors import BunruiError
@@ -69,6 +70,9 @@ def _run(command: str, options: Namespace) -> None:
             from ..tasks.lake.tidy import tidy
 
             print(tidy(lake_root(options.lake)))
+        case "forget":
+            _confirm_forgetting(options)
+            print(_run_flow(command, options).report)
         case "classify":
             outcome = _run_flow(command, options)
             from ..tasks.report.proposals import proposals_text
@@ -90,6 +94,23 @@ def _run(command: str, options: Namespace) -> None:
             print(_run_flow(command, options))
         case _:
             print(_run_flow(command, options).report)
+
+
+def _confirm_forgetting(options: Namespace) -> None:
+    from ..tasks.lake.snapshot import lake_root
+    from ..tasks.report.forgetting import preview
+
+    shown = preview(lake_root(options.lake), options.kind, options.names)
+    if not shown.is_empty:
+        say(f"{shown.report}\n")
+        if not options.yes:
+            if not sys.stdin.isatty():
+                raise BunruiError("Nothing was removed. With no terminal to ask at, it takes --yes.")
+            say("This cannot be undone. Type yes to go ahead.")
+            if normalize("NFKC", sys.stdin.readline()).strip().lower() not in ("y", "yes"):
+                raise BunruiError("Nothing was removed.")
+            options.snapshot = shown.snapshot
+    options.yes = True
 
 
 def _run_flow(name: str, options: Namespace) -> Any:  # noqa: ANN401 - each flow has its own result

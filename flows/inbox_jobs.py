@@ -104,8 +104,10 @@ class JobRunner(NamedTuple):
     def _read(self, run: Run, job: Job, purpose: Purpose) -> list[Import]:
         _refuse_if_changed(job)
         digests = {file.path: file.sha256 for file in job.files}
-        imports = read_what_can_be(run, digests, purpose._replace(may_be_empty=True))
+        imports = read_what_can_be(run, digests, purpose._replace(may_be_empty=True, passes_over_forgotten=True))
         _refuse_if_changed(job)
+        if rows := sum(read.forgotten for read in imports):
+            self.night.tell(f"{job}: passed over {counted(rows, 'row')} of documents that were forgotten.")
         record_read(run, job, imports)
         return imports
 

@@ -5,24 +5,27 @@ from itertools import chain
 from pathlib import Path
 
 from ..tasks.ingest.imports import Import, Purpose, partition_imports, plan_imports, read_partition, record_imports
+from ..tasks.ingest.purposes import minding_forgotten
 from ..tasks.keywords.analyser import release_shared_analyser
 from ..tasks.keywords.configuration import Configuration
 from ..tasks.keywords.pending import pending_partitions, resumed
 from ..tasks.keywords.store import analyse_partition, discard_stale_analysis
 from ..tasks.lake.checkpoints import Checkpoints
 from ..tasks.lake.run import Run
-from ..tasks.report.imports import refuse_if_unreadable
+from ..tasks.report.imports import refuse_if_unreadable, say_what_came_back
 from .runtime import in_parallel, step
 
 
 def read_files(run: Run, files: list[Path], purpose: Purpose) -> list[Import]:
     imports = read_what_can_be(run, dict.fromkeys(files), purpose)
     refuse_if_unreadable(run, imports)
+    say_what_came_back(imports)
     return imports
 
 
 def read_what_can_be(run: Run, files: Mapping[Path, str | None], purpose: Purpose) -> list[Import]:
     """Each file comes with its digest, if that is known."""
+    purpose = minding_forgotten(run, purpose)
     planned = step("Recognising files", plan_imports, run, files, purpose)
     partitions = in_parallel("Reading files", read_partition, partition_imports(planned), purpose, run.staging)
     return record_imports(run, planned, partitions, purpose)

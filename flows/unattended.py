@@ -17,6 +17,7 @@ from prefect.client.schemas.objects import State
 from ..tasks.console import say
 from ..tasks.errors import BunruiError, ShareableError
 from ..tasks.lake.snapshot import lake_root
+from ..tasks.lake.tables import LOG_FILES
 from .address import SERVED_LAKE, ServerFolder
 from .attempt import Call, attempt
 
@@ -71,7 +72,7 @@ def _keep(messages: str, flow_name: str, root: Path) -> Path:
 
 def _write_log(path: Path, messages: str) -> Path:
     path.parent.mkdir(exist_ok=True)
-    for earlier in path.parent.glob("*-bunrui-*.log"):
+    for earlier in path.parent.glob(Path(LOG_FILES).name):
         if earlier.name < f"{datetime.now(UTC) - _LOGS_ARE_KEPT_FOR:%Y%m%d}":
             earlier.unlink(missing_ok=True)
     path.write_text(messages, "utf-8", "replace")

@@ -1,8 +1,8 @@
 -- Grain: one row per content that the $job for $subject has no more to do with in $folder.
 -- When the folder's labels or columns change, a file is ingested again, and a faulty one is also classified again.
 -- What was ingested from one folder is not ingested from another, so that moving a file does not bring it back.
--- Nor does anything bring back an import that the lake has forgotten.
-select distinct sha256
+-- A file that was forgotten is settled for every job.
+select sha256
 from stored_inbox_jobs
 where
     job = $job
@@ -16,3 +16,7 @@ where
             where imports.purpose = 'ingest' and imports.records > 0
         ))
     )
+union
+select sha256
+from stored_forgotten
+where sha256 is not null

@@ -9,11 +9,13 @@ from ..console import say, say_of_files
 from ..digests import file_digest
 from ..errors import UnreadableError
 from ..lake.checkpoints import Checkpoints
+from ..lake.numbering import last_import_id
 from ..lake.row_writer import RowWriter
 from ..lake.run import Run
 from ..lake.staging import Staging, frame
 from ..lake.views import Database, define
 from .archives import unpack
+from .forgotten import with_forgotten_told
 from .labels import LabelColumn
 from .limits import DOCUMENT, OverLimitError
 from .record import Reject, Row
@@ -35,6 +37,8 @@ class Purpose(NamedTuple):
     is_revisable: bool = False  # a file is read again after another, so that one can go back to it
     choices: tuple[str, ...] = ()  # of columns. A file that was last read with others is read again.
     may_be_empty: bool = False  # a week with no hits is a header alone, and no reject
+    forgotten: tuple[int, ...] = ()  # the marks of forgotten documents
+    passes_over_forgotten: bool = False
 
 
 @dataclass
@@ -47,6 +51,7 @@ class Import:
     refusal: str | None = None  # why it is not worth reading
     records: int = 0
     rejects: list[Reject] = field(default_factory=list)
+    forgotten: int = 0  # rows of forgotten documents, whether they were taken or passed over
 
 
 class Partition(NamedTuple):
@@ -60,7 +65,7 @@ def plan_imports(run: Run, files: Mapping[Path, str | None], purpose: Purpose) -
     refusals = {path: _limit_passed_at_once(path, purpose) for path in files}
     digests = {path: None if refusals[path] else files[path] or file_digest(path) for path in files}
     with run.connect() as db:
-        [(next_id,)] = db.execute("select coalesce(max(import_id), 0) + 1 from imports").fetchall()
+        next_id = last_import_id(db) + 1
         known = _read_before(db, purpose, set(digests.values()))
     planned = []
     for path, sha256 in digests.items():
@@ -86,15 +91,21 @@ def _limit_passed_at_once(path: Path, purpose: Purpose) -> str | None:
 
 
 def _read_before(db: Database, purpose: Purpose, given: set[str | None]) -> dict[str | None, int]:
-    """The imports that still do, by content. One that gave nothing does not, in case a newer reader can read it."""
+    """The imports that still do, by content. One that gave nothing does not, in case a newer reader can read it.
+
+    Nor does one that lacks a forgotten document, unless that is to stay out.
+    """
     query = """
         select import_id, sha256, label_columns, coalesce(choices, [])
         from imports left join stored_column_choices using (import_id)
-        where records > 0 and purpose in ? order by import_id
+        where records > 0 and purpose in ?
+            and (? or import_id not in (select import_id from stored_forgotten where kind = 'part'))
+        order by import_id
     """
     wanted = set(map(str, purpose.label_columns))
     known: dict[str | None, int] = {}
-    for import_id, sha256, label_columns, choices in db.execute(query, [list(purpose.satisfied_by)]).fetchall():
+    earlier = db.execute(query, [list(purpose.satisfied_by), purpose.passes_over_forgotten]).fetchall()
+    for import_id, sha256, label_columns, choices in earlier:
         if sha256 in given and wanted.issubset(label_columns) and tuple(choices) == purpose.choices:
             known[sha256] = import_id
         elif purpose.is_revisable and bool(label_columns) == bool(wanted):
@@ -125,27 +136,32 @@ def read_partition(imports: list[Import], purpose: Purpose, staging: Staging) ->
     if finished := next(checkpoints.finished(), None):
         outcomes, messages = finished.notes
         imports = [
-            replace(planned, records=records, rejects=list(map(Reject._make, rejects)))
-            for planned, (records, rejects) in zip(imports, outcomes, strict=True)
+            replace(planned, records=records, rejects=list(map(Reject._make, rejects)), forgotten=forgotten)
+            for planned, (records, rejects, forgotten) in zip(imports, outcomes, strict=True)
         ]
         return Partition(imports, finished.staged, messages)
     begun = checkpoints.begin()
     done = _read_anew(imports, purpose, begun)
     # A file that could not be opened may well open the next time.
     if not any(CANNOT_BE_OPENED in reject.reason for read in done.imports for reject in read.rejects):
-        checkpoints.finish(begun, done.staged, ([(read.records, read.rejects) for read in done.imports], done.messages))
+        outcomes = [(read.records, read.rejects, read.forgotten) for read in done.imports]
+        checkpoints.finish(begun, done.staged, (outcomes, done.messages))
     return done
 
 
 def _read_anew(imports: list[Import], purpose: Purpose, staging: Staging) -> Partition:
     imports = [replace(planned, rejects=[]) for planned in imports]  # copies, since a task may be run again
     messages: list[str] = []
-    writer = RowWriter(staging)
+    writer, marks = RowWriter(staging), set(purpose.forgotten)
     for current in imports:
         if current.refusal:
             current.rejects.append(Reject(current.name, current.refusal))
             continue
-        for item in read_file(current.path, purpose.read, current.name, messages.append):
+        items = read_file(current.path, purpose.read, current.name, messages.append)
+        for item, is_forgotten in with_forgotten_told(items, marks):
+            current.forgotten += is_forgotten and not isinstance(item, Reject)
+            if is_forgotten and purpose.passes_over_forgotten:
+                continue
             if isinstance(item, Reject):
                 if not (purpose.may_be_empty and item.reason == _NO_ROWS):
                     current.rejects.append(item)
@@ -196,10 +212,15 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
         failed_before = {sha256 for (sha256,) in db.execute(query, {"purpose": purpose.name}).fetchall()}
     imports: list[Row] = []
     rejects: list[Row] = []
+    parts: list[Row] = []
     say_of_files(message for partition in partitions for message in partition.messages)
     for partition in partitions:
         run.add(partition.staged)
         for done in partition.imports:
+            if done.forgotten and purpose.passes_over_forgotten:
+                if not done.records and not done.rejects:  # its name may tell as much as the document
+                    continue
+                parts.append({"run_id": run.id, "kind": "part", "import_id": done.import_id})
             if done.records or not done.sha256 or done.sha256 not in failed_before:
                 key: Row = {"import_id": done.import_id}
                 rejects += [key | reject._asdict() for reject in done.rejects]
@@ -210,6 +231,7 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
     if purpose.choices:
         run.write("column_choices", frame("column_choices", [row | {"choices": purpose.choices} for row in imports]))
     run.write("rejects", frame("rejects", rejects))
+    run.write("forgotten", frame("forgotten", parts))
     return [
         replace(outcomes[read.import_id], path=read.path, name=read.name, is_repeat=read.is_repeat) for read in planned
     ]

@@ -9,6 +9,7 @@ from ..lake.run import Run
 from ..lake.schemes import label_columns_of, own_scheme_named, own_schemes
 from .column_names import JUDGEMENTS
 from .columns import spelled_choices
+from .forgotten import forgotten_marks
 from .imports import Purpose
 from .labels import LabelColumn
 from .readers import read_records, readers_for
@@ -44,6 +45,13 @@ def filter_purpose(choices: Choices, judgement_headings: Sequence[str] | None = 
     else:
         reading = Reading(choices, picks_documents=True, judgement_headings=judgement_headings)
     return _purpose("filter", reading, ("ingest", "classify", "filter"))
+
+
+def minding_forgotten(run: Run, purpose: Purpose) -> Purpose:
+    if not run.snapshot.paths("forgotten"):
+        return purpose
+    with run.connect() as db:
+        return purpose._replace(forgotten=forgotten_marks(db))
 
 
 def _purpose(name: str, reading: Reading, satisfied_by: tuple[str, ...]) -> Purpose:

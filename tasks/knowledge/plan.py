@@ -1,6 +1,6 @@
 """Which schemes a rebuild takes, and how."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from ..lake.run import Run
@@ -9,7 +9,7 @@ from ..lake.views import Database, count
 from ..methods import DEFAULT_METHOD, method_named
 from ..schemes import SCHEMES
 from .corpus import Scope
-from .versions import FREE, Settings, Version, live_versions, only_scheme, paused_versions
+from .versions import FREE, Settings, Version, live_versions, only_scheme, paused_versions, version_numbered
 
 # full chooses the settings anew, recount keeps them and sums every example again, and usual goes by what has changed.
 Effort = Literal["usual", "full", "recount"]
@@ -39,7 +39,12 @@ def plan_builds(
     """A scheme keeps its method and its fixed settings until it is given others."""
     with run.connect() as db:
         live = live_versions(db, run.snapshot)
-        schemes = [scheme_named(db, scheme)] if scheme else list(live) or _own_schemes(db) or [_first_scheme(db)]
+        in_use = sorted([*live, *_teachable(db, run.snapshot.unbuilt)])
+        live |= {name: version_numbered(db, version) for name, version in run.snapshot.unbuilt.items()}
+        if scheme:
+            schemes = [scheme_named(db, scheme)]
+        else:
+            schemes = in_use or _teachable(db, own_schemes(db)) or [_first_scheme(db)]
         paused = {} if scheme or force else paused_versions(db, run.snapshot)
     plans = (_plan(name, live.get(name), method, settings) for name in schemes)
     return [plan._replace(effort=effort, is_forced=force, is_paused=plan.scheme in paused) for plan in plans]
@@ -61,10 +66,10 @@ def _plan(scheme: str, live: Version | None, method: str | None, settings: Mappi
     return Plan(scheme, method, {name: value for name, value in fixed.items() if value != FREE})
 
 
-def _own_schemes(db: Database) -> list[str]:
+def _teachable(db: Database, schemes: Iterable[str]) -> list[str]:
     """Those that have anything to learn."""
     live_categories = "categories where scheme = $scheme and not is_retired"
-    return [scheme for scheme in own_schemes(db) if count(db, live_categories, scheme=scheme)]
+    return [scheme for scheme in schemes if count(db, live_categories, scheme=scheme)]
 
 
 def _first_scheme(db: Database) -> str:

@@ -5,6 +5,7 @@ from itertools import chain
 from operator import call
 
 from ..cores import CORES, ahead
+from ..lake.numbering import last_import_id, last_version
 from ..lake.run import Run
 from ..lake.snapshot import Live, Snapshot
 from ..lake.staging import frame
@@ -16,7 +17,6 @@ from .versions import Settings, Version, is_intact, live_versions
 
 EARLIER_KEPT = 3  # versions of each scheme, besides the live one
 
-_LATEST = "select (select coalesce(max(version), 0) from versions), (select max(import_id) from imports)"
 _LEARNED = """
     select publication as doc_id, application, text_id, categories,
         if(publication = examples.doc_id, document, null) as example
@@ -26,9 +26,8 @@ _LEARNED = """
 
 def publish(run: Run, corpus: Corpus, plan: Plan, settings: Settings, learned: Learned) -> Version:
     """The version is live once the run is committed."""
-    [(last_version, last_import_id)] = corpus.db.execute(_LATEST).fetchall()
     version = Version(
-        version=last_version + 1,
+        version=last_version(corpus.db) + 1,
         scheme=plan.scheme,
         method=plan.method,
         analyser=str(run.snapshot.analyser),
@@ -37,7 +36,9 @@ def publish(run: Run, corpus: Corpus, plan: Plan, settings: Settings, learned: L
         settings=settings,
         fixed_settings=plan.fixed_settings,
     )
-    run.write("versions", frame("versions", [version.row() | {"run_id": run.id, "last_import_id": last_import_id}]))
+    origin = {"run_id": run.id, "last_import_id": last_import_id(corpus.db)}
+    run.write("versions", frame("versions", [version.row() | origin]))
+    run.snapshot.unbuilt.pop(plan.scheme, None)
     _keep_for_rollback(corpus.db, run.snapshot, plan.scheme)
     run.snapshot.live[plan.scheme] = live = Live(version.version)
 

@@ -25,10 +25,10 @@ class Rollback(NamedTuple):
 def roll_back(run: Run, scheme: str | None) -> Rollback:
     snapshot = run.snapshot
     with run.connect() as db:
-        name = scheme_named(db, scheme) if scheme else only_scheme(sorted(snapshot.live))
-    if name not in snapshot.live:
+        name = scheme_named(db, scheme) if scheme else only_scheme(snapshot.in_use)
+    if name not in snapshot.in_use:
         raise BunruiError(f"{name} has no knowledge to roll back.")
-    abandoned = snapshot.live[name].version
+    abandoned = snapshot.unbuilt.pop(name, None) or snapshot.live[name].version
     if not (earlier := snapshot.earlier.get(name)):
         raise BunruiError(
             f"{name} has no version before {abandoned} to go back to. The last {EARLIER_KEPT} are kept, if it had any."

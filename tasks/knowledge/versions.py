@@ -64,19 +64,24 @@ class Version(NamedTuple):
 
 
 def live_versions(db: Database, snapshot: Snapshot) -> dict[str, Version]:
+    return {
+        scheme: version_numbered(db, live.version, [snapshot.root / name for name in live.files.get(ARRAYS, [])])
+        for scheme, live in sorted(snapshot.live.items())
+    }
+
+
+def version_numbered(db: Database, version: int, array_files: Sequence[Path] = ()) -> Version:
     query = f"select {', '.join(Version._fields[:-1])} from versions where version = $version"
-    versions = {}
-    for scheme, live in sorted(snapshot.live.items()):
-        [(*columns, chosen, fixed)] = db.execute(query, {"version": live.version}).fetchall()
-        array_files = [snapshot.root / name for name in live.files.get(ARRAYS, [])]
-        versions[scheme] = Version._make([*columns, json.loads(chosen), json.loads(fixed), array_files])
-    return versions
+    [(*columns, chosen, fixed)] = db.execute(query, {"version": version}).fetchall()
+    return Version._make([*columns, json.loads(chosen), json.loads(fixed), array_files])
 
 
 def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:
     with connect(snapshot) as db:
         live = live_versions(db, snapshot)
-        name = scheme_named(db, scheme) if scheme else only_scheme(list(live))
+        name = scheme_named(db, scheme) if scheme else only_scheme(snapshot.in_use)
+        if name in snapshot.unbuilt:
+            raise BunruiError(unbuilt_note(name))
         if name not in live:
             raise BunruiError(f"{name} has no knowledge yet. Build it with `bunrui rebuild --scheme {name}`.")
         if retired := retired_since(db, live[name]):
@@ -87,6 +92,10 @@ def version_to_classify_with(snapshot: Snapshot, scheme: str | None) -> Version:
             "so its knowledge no longer matches. Run `bunrui rebuild`."
         )
     return live[name]
+
+
+def unbuilt_note(scheme: str) -> str:
+    return f"{scheme} needs `bunrui rebuild`, since its live version had learned from what was forgotten."
 
 
 def connect_for(snapshot: Snapshot, scheme: str, scratch: Path) -> AbstractContextManager[Database]:

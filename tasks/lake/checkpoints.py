@@ -58,6 +58,11 @@ def discard_checkpoints(staging: Staging) -> None:
         shutil.rmtree(folder.parent, ignore_errors=True)
 
 
+def discard_all_checkpoints(staging: Staging) -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(staging.folder.with_name(FINISHED))
+
+
 def sweep_checkpoints(folder: Path) -> None:
     """Removes those that were never finished, have been published, or that no run has come for."""
     for checkpoint in list(folder.glob("*")):

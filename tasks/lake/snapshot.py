@@ -32,9 +32,14 @@ class Snapshot:
     live: dict[str, Live] = field(default_factory=dict)  # by scheme
     filters: dict[str, Live] = field(default_factory=dict)  # those that have had enough to learn from
     earlier: dict[str, list[Live]] = field(default_factory=dict)  # by scheme, oldest first: kept for `rollback`
+    unbuilt: dict[str, int] = field(default_factory=dict)  # schemes in use, each with the version that was forgotten
     seals: dict[str, Seal] = field(default_factory=dict)  # of each file that is kept
     reports: dict[str, str] = field(default_factory=dict)  # the latest of each command and subject
     superseded: dict[str, str] = field(default_factory=dict)  # file: since when, in ISO 8601
+
+    @property
+    def in_use(self) -> list[str]:
+        return sorted([*self.live, *self.unbuilt])
 
     def file_lists(self) -> list[Files]:
         """The files that the views read."""

@@ -17,6 +17,7 @@ TEXT, TEXTS, INTEGER, DIGEST = "varchar", "varchar[]", "integer", "bigint"
 ARRAYS = "arrays"  # the folder for what a method keeps as .npy files
 WEIGHTS = "weights"  # and as .safetensors
 REPORTS = "reports"
+LOG_FILES = "logs/*-bunrui-*.log"
 
 NUMBERED = ("terms", "keywords")  # each file is one row group, whose strings are numbered
 ANALYSIS = ("texts", *NUMBERED)
@@ -359,6 +360,15 @@ TABLES = {
     ),
     "night_builds": _table("rebuild of a scheme by a night", run_id=TEXT, scheme=TEXT, last_import_id=INTEGER),
     "nights": _table("night that had work", run_id=TEXT, alarms=TEXTS, failures=TEXTS),
+    "forgotten": _table(
+        "digest of a forgotten document or file, import that lacks a part, or highest numbers at a `forget`",
+        run_id=TEXT,
+        kind=TEXT,
+        mark=DIGEST,
+        sha256=TEXT,
+        import_id=INTEGER,
+        version=INTEGER,
+    ),
     "runs": _table(
         "run that changed the lake",
         run_id=TEXT,

@@ -52,9 +52,9 @@ def _plans(run: Run, db: Database, settings: NightlySettings) -> list[Plan]:
     """For the schemes in use, and those that the settings name. With neither, for those that `rebuild` would take."""
     named = [name for inbox in settings.inbox for name in (*(inbox.schemes or ()), *inbox.labels)]
     takes_any = not named and any(inbox.schemes is None for inbox in settings.inbox)
-    plans = plan_builds(run, None, None, {}) if run.snapshot.live or takes_any else []
+    plans = plan_builds(run, None, None, {}) if run.snapshot.in_use or takes_any else []
     choices = [*own_schemes(db), *SCHEMES]
-    new = {scheme for name in named if (scheme := matching(name, choices))} - run.snapshot.live.keys()
+    new = {scheme for name in named if (scheme := matching(name, choices))} - set(run.snapshot.in_use)
     return plans + [plan for scheme in sorted(new) for plan in plan_builds(run, scheme, None, {})]
 
 

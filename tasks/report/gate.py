@@ -85,6 +85,7 @@ def _hold_blocks(db: Database, holds: str, **parameters: object) -> list[str | T
         "These imports are held out of training, and the labels that they replaced stand again. On their labels, the "
         f"live version was nearer to what shuffled ones would score than to its recorded accuracy.{more}",
         Table(_HEADINGS, rows[:HOLDS_SHOWN]),
-        "Check whether a column was sorted or shifted on its own, and ingest the mended file. If the labels are right, "
-        "`bunrui rebuild --force` learns all that is held.",
+        "Check whether a column was sorted or shifted on its own, and ingest the mended file. "
+        "`bunrui forget import ID` removes the wrong one. If the labels are right, `bunrui rebuild --force` learns all "
+        "that is held.",
     ]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...sql import model, over
-from ..console import counted
+from ..console import counted, say
 from ..errors import BunruiError
 from ..ingest.imports import Import, Purpose
 from ..ingest.record import Reject
@@ -99,6 +99,11 @@ def refuse_if_unreadable(run: Run, imports: list[Import]) -> None:
     if any(read.rejects for read in imports) and not any(read.records for read in imports):
         run.commit()
         raise BunruiError(str(Report("Nothing could be read.", reject_blocks(imports))))
+
+
+def say_what_came_back(imports: list[Import]) -> None:
+    if rows := sum(read.forgotten for read in imports if not read.is_repeat):
+        say(f"This brings back {counted(rows, 'row')} of documents that were forgotten. Nights still pass them over.")
 
 
 def reject_blocks(imports: list[Import]) -> list[str | Table]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...sql import model, over
 from ..console import counted
 from ..keywords.configuration import Configuration
-from ..knowledge.versions import live_versions
+from ..knowledge.versions import live_versions, unbuilt_note
 from ..lake.damage import refuse_if_damaged
 from ..lake.snapshot import FORMAT, current_snapshot, lake_root
 from ..lake.views import connect, count
@@ -42,6 +42,7 @@ def status(lake: Path | None = None, *, check: bool = False) -> Report:
                 f"{scheme} needs a rebuild: the stop words, the dictionary or the rules have changed."
                 for scheme in stale
             ),
+            *map(unbuilt_note, sorted(snapshot.unbuilt)),
             *gate,
             *([filters] if filters.rows else []),
             *([f"Checked {counted(len(snapshot.seals), 'file')}: each is as it was published."] if check else []),

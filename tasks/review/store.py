@@ -11,6 +11,7 @@ from ..filtering.repeats import Sighting, repeated_since
 from ..ingest.imports import Import
 from ..ingest.record import Row
 from ..ingest.sources import printable
+from ..lake.numbering import last_import_id
 from ..lake.run import Run
 from ..lake.staging import frame
 from ..lake.views import Database, count, fetch, stored
@@ -25,7 +26,7 @@ def record_decisions(run: Run, files: Sequence[ReviewedFile]) -> list[Import]:
     """An import for each file, which is marked as a repeat, and not stored, if the file brings nothing."""
     imports, decisions, rejects = [], [], []
     with run.connect() as db:
-        [(import_id,)] = db.execute("select coalesce(max(import_id), 0) from imports").fetchall()
+        import_id = last_import_id(db)
         for file in files:
             sha256 = file_digest(file.path)
             rows = _backdated(db, _rows_to_store(db, file), printable(file.path), sha256)

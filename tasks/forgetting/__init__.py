@@ -1,0 +1,1 @@
+"""Removing a document, an import, a scheme or a filter for good."""
