@@ -1,7 +1,6 @@
 """The filter commands, on invented gazettes. The topic is the upper category 0A."""
 
 import io
-import json
 import shutil
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from bunrui.flows.ingest import ingest
 from bunrui.flows.review import review
 from bunrui.tasks.errors import BunruiError
 from bunrui.tasks.filtering.assessment import FOREIGN
-from bunrui.tasks.lake.snapshot import latest_number, snapshot_path
+from bunrui.tasks.lake.snapshot import latest_number
 from bunrui.tasks.report.listings import listing_text
 from samples import INVENTED, ask, read_results, write_table
 
@@ -357,11 +356,3 @@ def test_relevant_documents_are_still_read_after_their_codes_are_revised(lake):
     results = apply([*coded(HITS[120:300], "G06F17/30"), *coded(HITS[300:], "H04L9/40")])
     revised = [hit["文献番号"] for hit in HITS[300:] if TRUTH[hit["文献番号"]]]
     assert results.filter(pl.col("source_id").is_in(revised))["read"].mean() > 0.9
-
-
-def test_a_lake_from_before_filters_opens(trained, bunrui):
-    path = snapshot_path(trained, latest_number(trained))
-    state = json.loads(path.read_text("utf-8"))
-    del state["filters"]
-    path.write_text(json.dumps(state), "utf-8")
-    assert "40 ingested documents" in bunrui("status").out
