@@ -48,13 +48,13 @@ function add(doc) {
 }
 
 function standing(doc) {
-  const { accepted } = ledger.of(doc);
+  const { accepted, rejected } = ledger.of(doc);
   if (hasCategories(doc)) {
     const chosen = accepted.length ? accepted : doc.earlier;
     const brief = `✓ ${chosen[0] === about.none_of_these ? say("no_category") : chosen.join("; ")}`;
     return { tone: "good", brief, full: accepted.length ? brief : say("judged_earlier", { judgement: brief }) };
   }
-  const [first] = doc.proposals;
+  const first = doc.proposals.find(({ category }) => !rejected.includes(category));
   const categories = standingProposals(doc).join("; ");
   return {
     tone: "plain",
