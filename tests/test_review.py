@@ -251,6 +251,12 @@ def test_conflicts_are_reported_with_what_stands(lake):
     assert "Left undecided, and so not kept: a.csv, line 4." in str(outcome.report)
 
 
+def test_only_a_contradicted_decision_is_said_to_be_overruled(lake):
+    older = sheet("a.csv", 1, {A: "制動", B: "制動", C: "×"}, proposed="制動", note="再確認")
+    outcome = take(lake, older, sheet("b.csv", 2, {A: "操舵", B: "制動", C: "×"}, proposed="操舵"), reports=True)
+    assert f"import the file again: {A}." in str(outcome.report)
+
+
 def test_the_rows_of_one_application_are_one_decision(lake):
     rows = [(A, "制動"), (GRANT, "操舵"), (B, "制動"), (B, "取消"), (C, "制動"), (C, "制勤")]
     rejects = take(lake, write_table("d.csv", [{"doc_id": key, "判定": cell} for key, cell in rows]), scheme="own")

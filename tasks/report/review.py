@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from ...sql import model
 from ..console import counted
 from ..errors import BunruiError
 from ..filtering.contract import Trained
@@ -24,12 +25,6 @@ from .layout import Report, Table, listed
 
 CONFLICTS_SHOWN = 20
 
-_NEW = """
-    select coalesce(scheme, filter) as subject, scheme, coalesce(source_id, doc_id) as number, * exclude (scheme),
-        turn = max(turn) over of_application as is_last, min(import_id) over of_application < $first as had_earlier
-    from decisions window of_application as (partition by scheme, filter, application) qualify import_id >= $first
-    order by subject, number
-"""
 _CONFLICTS = """
     from conflicts where application in (select application from decisions where doc_id in (select doc_id from read))
         and coalesce(scheme, filter) in (select subject from read)
@@ -71,7 +66,7 @@ def record_review(
         define(db, "decisions", "from main.decisions")  # in place of the view, which each query would work out again
         db.register("read", pl.DataFrame(read, dict.fromkeys(read, pl.String)))
         first = min((read.import_id for read in imports if not read.is_repeat), default=None)
-        new, conflicts = fetch(db, _NEW, first=first), fetch(db, _CONFLICTS)
+        new, conflicts = fetch(db, model("review/new_decisions"), since=first), fetch(db, _CONFLICTS)
         cleared = [number for file in files for number in _cleared(db, file)]
 
     title = f"Read {counted(len(rows), 'decision')} from {counted(len(files), 'file')}: {len(new):,} new."
@@ -81,7 +76,7 @@ def record_review(
             file.path.name for file in files if file.blank and not file.has_answers
         ],
         "Kept, but a newer decision stands. To insist, edit the row's note and import the file again": (
-            new.filter(~pl.col("is_last"))["number"].to_list()
+            new.filter("is_overruled")["number"].to_list()
         ),
         "Not in the lake, so the decision waits for the document": [
             str(row["source_id"] or row["doc_id"]) for row in rows if not row["is_in_lake"]
