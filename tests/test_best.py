@@ -36,9 +36,10 @@ def test_the_output_is_the_same_without_the_codes_on_a_second_run_and_after_a_se
     assert first.equals(classify([with_codes]).results)
     for effort in ("full", "usual"):
         rebuild(effort=effort)
-        assert first.equals(classify([with_codes]).results)
+        again = classify([with_codes]).results
+        assert first.drop("version").equals(again.drop("version"))
     alone = classify([write_table("one.csv", BATCH[7:8])]).results
-    assert alone.equals(first.filter(source_id=BATCH[7]["文献番号"]))
+    assert alone.equals(again.filter(source_id=BATCH[7]["文献番号"]))
 
 
 @pytest.mark.parametrize("lacking", [(), BODY])

@@ -93,7 +93,7 @@ def _from_json(root: Path, number: int, state: dict[str, Any]) -> Snapshot:
     parsed = {
         "live": {scheme: Live(**entry) for scheme, entry in state["live"].items()},
         "filters": {name: Live(**entry) for name, entry in state["filters"].items()},
-        "earlier": {scheme: [Live(**entry) for entry in kept] for scheme, kept in state.get("earlier", {}).items()},
-        "seals": {name: Seal(*seal) for name, seal in state.get("seals", {}).items()},
+        "earlier": {scheme: [Live(**entry) for entry in kept] for scheme, kept in state["earlier"].items()},
+        "seals": {name: Seal(*seal) for name, seal in state["seals"].items()},
     }
     return Snapshot(root, number, **state | parsed)

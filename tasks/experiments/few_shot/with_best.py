@@ -16,7 +16,7 @@ from ...lake.views import connect, define
 from ...topics.learner import TopicLearner
 from .exercises import Answer, Exercise, Pair, as_a_filter_says
 
-_LABELS = "select doc_id, $scheme as scheme, unnest(categories) as category from pretraining"
+_LABELS = "select doc_id, $scheme as scheme, 'imported' as origin, unnest(categories) as category from pretraining"
 
 
 def pretrained(run: Run, scheme: str, examples: pl.DataFrame) -> Pair:
