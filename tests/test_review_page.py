@@ -12,7 +12,7 @@ from bunrui.flows.cli import main
 from playwright.sync_api import expect
 from samples import INVENTED, ask, read_results, write_table
 
-pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")]
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")
 expect.set_options(timeout=30_000)  # for a busy machine
 
 HOSTILE = [

@@ -22,8 +22,6 @@ from bunrui.tasks.lake.lock import hold
 from bunrui.tasks.lake.snapshot import current_snapshot
 from samples import TRAINING, ask, read_results, row, write_table
 
-pytestmark = pytest.mark.xdist_group("serve")
-
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 CLIENT = httpx.Client(trust_env=False, timeout=60, headers={"Connection": "close"})
 MARKER = "zqxmarker"  # in ASCII, which no encoding or escaping hides
