@@ -8,6 +8,7 @@ from ..tasks.ingest.columns import Named, chosen_columns
 from ..tasks.ingest.sources import find_files
 from ..tasks.lake.run import Run, open_run
 from ..tasks.lake.snapshot import lake_root
+from ..tasks.report.imports import say_what_came_back
 from ..tasks.report.language import chosen_language
 from ..tasks.report.review import Review, record_learning, record_review, refuse_if_nothing_read
 from ..tasks.review.export import check_export, export_decisions
@@ -43,6 +44,7 @@ def review(
             files = step("Reading decisions", read_decisions, db, given, hints)
         imports = step("Recording decisions", record_decisions, run, files)
         refuse_if_nothing_read(run, files, imports)
+        say_what_came_back(imports)
         lessons = [_learn(run, topic) for topic in rejudged_filters(run, files, imports)]
         export = step("Exporting", export_decisions, run, out, written_in) if out else None
         reviewed = record_review(run, files, imports, lessons, export)

@@ -119,6 +119,8 @@ def test_a_document_leaves_no_trace_and_only_a_person_brings_it_back(planted, bu
 
     assert "brings back 2 rows" in bunrui("ingest", planted / "inbox" / "week.csv").err
     assert ask(planted, "select count(*) from documents") == [(43,)]
+    assert ask(planted, "select records from imports order by import_id desc limit 1") == [(2,)]
+    assert "read before" in bunrui("ingest", planted / "inbox" / "week.csv").out
 
 
 def test_nothing_goes_without_a_yes(planted, bunrui, monkeypatch):

@@ -99,16 +99,16 @@ def test_a_folder_is_overdue_until_new_content_comes(run, put):
         ({"job": "classify", "subject": "theme", "reading": "other"}, ["ingest"]),
         ({"outcome": "faulty", "records": 0}, ["classify"]),
         ({"outcome": "faulty", "records": 0, "reading": "other"}, ["classify", "ingest"]),
-        ({"outcome": "faulty", "reading": "other", "is_forgotten": True}, ["classify"]),
-        ({"folder": "other", "reading": "other", "is_forgotten": True}, ["classify"]),
+        ({"outcome": "faulty", "reading": "other", "is_forgotten": True}, []),
+        ({"folder": "other", "reading": "other", "is_forgotten": True}, []),
     ],
 )
 def test_what_is_left_after_an_earlier_job(run, put, earlier, left):
     put("a.csv", "a")
     done = Job("ingest", INBOX, "", []).key | {"sha256": digest("a"), "outcome": "done", "records": 1}
     run.write("inbox_jobs", frame("inbox_jobs", [done | earlier]))
-    if not earlier.get("is_forgotten"):
-        run.write("imports", frame("imports", [done | earlier | {"purpose": "ingest"}]))
+    if earlier.get("is_forgotten"):
+        run.write("forgotten", frame("forgotten", [done | {"kind": "file"}]))
     assert [job.kind for job in pending_jobs(run, [look(run)], [])] == left
 
 

@@ -11,10 +11,6 @@ where
         (folder = $folder and reading = $reading)
         or (job != 'ingest' and folder = $folder and outcome != 'faulty')
         or (job = 'ingest' and reading = $reading and outcome = 'done')
-        or (job = 'ingest' and records > 0 and sha256 not in (
-            select imports.sha256 from imports
-            where imports.purpose = 'ingest' and imports.records > 0
-        ))
     )
 union
 select sha256

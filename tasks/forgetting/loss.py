@@ -27,6 +27,7 @@ class Loss(NamedTuple):
     versions: pl.DataFrame  # (scheme, version), of those that are kept
     scheme_versions: pl.Series  # every version that the target scheme has had
     encoders: list[str]
+    taught_filters: list[str]  # those that lose something that they learned from
     classifiers: list[str]  # the filters whose fine-tuned transformer goes
     result_files: list[str]
 
@@ -66,6 +67,7 @@ def find_loss(db: Database, snapshot: Snapshot, target: Target) -> Loss:
         versions=fetch(db, model("forget/lost_versions")),
         scheme_versions=column("select version from versions semi join target using (scheme)"),
         encoders=encoders,
+        taught_filters=taught,
         classifiers=[
             name
             for name, live in snapshot.filters.items()

@@ -1,6 +1,6 @@
 """Knowing a forgotten document when it comes again. The lake keeps only marks, which are digests."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import reduce
 from operator import xor
 from typing import Any
@@ -29,15 +29,19 @@ def marks_of(row: dict[str, Any]) -> Iterator[int]:
         yield reduce(xor, (row.get(name) or 0 for name in _DIGESTS))
 
 
-def with_forgotten_told(items: Iterable[Row | Reject], marks: Container[int]) -> Iterator[tuple[Row | Reject, bool]]:
+def is_forgotten(row: Row, marks: Set[int]) -> bool:
+    return bool(marks) and not marks.isdisjoint(marks_of(row))
+
+
+def with_forgotten_told(items: Iterable[Row | Reject], marks: Set[int]) -> Iterator[tuple[Row | Reject, bool]]:
     """Each item, with whether it is of a forgotten document. The rejects of a row's cells come just before it."""
     waiting: list[Reject] = []
     for item in items:
         if isinstance(item, Reject):
             waiting.append(item)
             continue
-        is_forgotten = bool(marks) and any(mark in marks for mark in marks_of(item))
-        yield from ((reject, is_forgotten and reject.place == item["place"]) for reject in waiting)
+        is_its_row = is_forgotten(item, marks)
+        yield from ((reject, is_its_row and reject.place == item["place"]) for reject in waiting)
         waiting.clear()
-        yield item, is_forgotten
+        yield item, is_its_row
     yield from ((reject, False) for reject in waiting)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ...sql import model
 from ..console import say, say_of_files
 from ..digests import file_digest
 from ..errors import UnreadableError
@@ -52,6 +53,7 @@ class Import:
     records: int = 0
     rejects: list[Reject] = field(default_factory=list)
     forgotten: int = 0  # rows of forgotten documents, whether they were taken or passed over
+    is_rest: bool = False  # only those rows are taken, so that the others do not replace what has come since
 
 
 class Partition(NamedTuple):
@@ -67,12 +69,14 @@ def plan_imports(run: Run, files: Mapping[Path, str | None], purpose: Purpose) -
     with run.connect() as db:
         next_id = last_import_id(db) + 1
         known = _read_before(db, purpose, set(digests.values()))
+        lacking = _lacking_forgotten(db, purpose)
     planned = []
     for path, sha256 in digests.items():
-        if sha256 and sha256 in known:
+        if sha256 and sha256 in known and known[sha256] not in lacking:
             planned.append(Import(known[sha256], path.absolute(), printable(path), sha256, is_repeat=True))
         else:
-            planned.append(Import(next_id, path.absolute(), printable(path), sha256, refusal=refusals[path]))
+            read = Import(next_id, path.absolute(), printable(path), sha256, refusal=refusals[path])
+            planned.append(replace(read, is_rest=purpose.name == "ingest" and known.get(sha256) in lacking))
             known[sha256] = next_id
             next_id += 1
     return planned
@@ -91,21 +95,17 @@ def _limit_passed_at_once(path: Path, purpose: Purpose) -> str | None:
 
 
 def _read_before(db: Database, purpose: Purpose, given: set[str | None]) -> dict[str | None, int]:
-    """The imports that still do, by content. One that gave nothing does not, in case a newer reader can read it.
-
-    Nor does one that lacks a forgotten document, unless that is to stay out.
-    """
+    """The imports that still do, by content. One that gave nothing does not, in case a newer reader can read it."""
     query = """
         select import_id, sha256, label_columns, coalesce(choices, [])
         from imports left join stored_column_choices using (import_id)
         where records > 0 and purpose in ?
-            and (? or import_id not in (select import_id from stored_forgotten where kind = 'part'))
+            and import_id not in (select import_id from stored_forgotten where kind = 'rest')
         order by import_id
     """
     wanted = set(map(str, purpose.label_columns))
     known: dict[str | None, int] = {}
-    earlier = db.execute(query, [list(purpose.satisfied_by), purpose.passes_over_forgotten]).fetchall()
-    for import_id, sha256, label_columns, choices in earlier:
+    for import_id, sha256, label_columns, choices in db.execute(query, [list(purpose.satisfied_by)]).fetchall():
         if sha256 in given and wanted.issubset(label_columns) and tuple(choices) == purpose.choices:
             known[sha256] = import_id
         elif purpose.is_revisable and bool(label_columns) == bool(wanted):
@@ -113,6 +113,14 @@ def _read_before(db: Database, purpose: Purpose, given: set[str | None]) -> dict
         elif tuple(choices) != purpose.choices:
             known.pop(sha256, None)
     return known
+
+
+def _lacking_forgotten(db: Database, purpose: Purpose) -> set[int]:
+    """The imports whose files are read again for a forgotten document. A batch needs all its rows in one import."""
+    if purpose.passes_over_forgotten or not purpose.forgotten:
+        return set()
+    incomplete = db.execute(model("forget/incomplete_imports")).fetchall()
+    return {import_id for import_id, is_restored in incomplete if not (is_restored and purpose.name == "ingest")}
 
 
 def partition_imports(imports: list[Import]) -> list[list[Import]]:
@@ -160,7 +168,7 @@ def _read_anew(imports: list[Import], purpose: Purpose, staging: Staging) -> Par
         items = read_file(current.path, purpose.read, current.name, messages.append)
         for item, is_forgotten in with_forgotten_told(items, marks):
             current.forgotten += is_forgotten and not isinstance(item, Reject)
-            if is_forgotten and purpose.passes_over_forgotten:
+            if purpose.passes_over_forgotten if is_forgotten else current.is_rest:
                 continue
             if isinstance(item, Reject):
                 if not (purpose.may_be_empty and item.reason == _NO_ROWS):
@@ -221,6 +229,8 @@ def record_imports(run: Run, planned: list[Import], partitions: list[Partition],
                 if not done.records and not done.rejects:  # its name may tell as much as the document
                     continue
                 parts.append({"run_id": run.id, "kind": "part", "import_id": done.import_id})
+            elif done.is_rest:
+                parts.append({"run_id": run.id, "kind": "rest", "import_id": done.import_id})
             if done.records or not done.sha256 or done.sha256 not in failed_before:
                 key: Row = {"import_id": done.import_id}
                 rejects += [key | reject._asdict() for reject in done.rejects]

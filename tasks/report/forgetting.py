@@ -80,8 +80,8 @@ def report_forgetting(root: Path, loss: Loss | None, removal: Removal) -> Forgot
     if not loss:
         return Forgotten(sorted(snapshot.unbuilt), Report("That has been forgotten before.", blocks))
     blocks += [
-        f'The filter {name} lost its classifier. It is trained at its next use, or by `bunrui filter train "{name}"`.'
-        for name in loss.classifiers
+        f'The filter {name} learns again at its next use. `bunrui filter train "{name}"` also renews its figures.'
+        for name in sorted({*loss.classifiers, *loss.taught_filters})
         if name != loss.target.filter
     ]
     title = f"Forgotten. Removed {counted(removal.files, 'file')} of {removal.size / 1e6:,.1f} MB from the lake."
@@ -100,7 +100,7 @@ def _subject_blocks(loss: Loss) -> Iterator[str | Table]:
         yield f"Every publication under the numbers {listed(target.numbers, ROWS_SHOWN)}."
     elif len(loss.records):
         gone, touched = documents["doc_id"].n_unique(), loss.records["doc_id"].n_unique()
-        yield f"{counted(gone, 'document')} that no other import brought. The other {touched - gone:,} stay."
+        yield f"Of {counted(touched, 'document')}, other imports also brought {touched - gone:,}, which stay."
     if len(documents):
         shown = documents.group_by("doc_id").agg(pl.col("source_id", "title").drop_nulls().last()).sort("doc_id")
         yield from _first(("Document", "As spelled", "Title"), shown)

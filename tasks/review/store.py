@@ -8,6 +8,7 @@ import polars as pl
 from ...sql import model, over
 from ..digests import file_digest
 from ..filtering.repeats import Sighting, repeated_since
+from ..ingest.forgotten import forgotten_marks, is_forgotten
 from ..ingest.imports import Import
 from ..ingest.record import Row
 from ..ingest.sources import printable
@@ -26,7 +27,7 @@ def record_decisions(run: Run, files: Sequence[ReviewedFile]) -> list[Import]:
     """An import for each file, which is marked as a repeat, and not stored, if the file brings nothing."""
     imports, decisions, rejects = [], [], []
     with run.connect() as db:
-        import_id = last_import_id(db)
+        import_id, marks = last_import_id(db), set(forgotten_marks(db))
         for file in files:
             sha256 = file_digest(file.path)
             rows = _backdated(db, _rows_to_store(db, file), printable(file.path), sha256)
@@ -36,6 +37,7 @@ def record_decisions(run: Run, files: Sequence[ReviewedFile]) -> list[Import]:
             is_repeat = not rows and bool(was_read or not file.rejects)
             import_id += not is_repeat
             read = Import(import_id, file.path, printable(file.path), sha256, is_repeat, None, len(rows), file.rejects)
+            read.forgotten = sum(is_forgotten(row, marks) for row in rows)
             imports.append(read)
             if not is_repeat:
                 decisions += [row | {"import_id": import_id, "ordinal": n} for n, row in enumerate(rows)]
