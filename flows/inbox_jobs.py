@@ -18,6 +18,7 @@ from ..tasks.nightly.alarms import not_opened
 from ..tasks.nightly.jobs import Job, learned_before, record_read, record_unread, without_founding_files
 from ..tasks.nightly.night import Night
 from ..tasks.nightly.outbox import Outbox
+from ..tasks.nightly.schemes import forgotten_among
 from ..tasks.report.imports import reject_blocks, summarise_documents
 from ..tasks.report.layout import Report
 from ..tasks.scoring.proposals import Request
@@ -90,12 +91,16 @@ class JobRunner(NamedTuple):
 
     def _ingest(self, job: Job) -> None:
         with self._run(job) as run:
-            purpose = ingest_purpose(run, job.inbox.labels, _choices(job))
+            forgotten = forgotten_among(run, job.inbox.labels)
+            labels = {scheme: columns for scheme, columns in job.inbox.labels.items() if scheme not in forgotten}
+            purpose = ingest_purpose(run, labels, _choices(job))
             imports = self._read(run, job, purpose)
             analyse(run)
             imported = summarise_documents(run, imports, purpose)
             run.commit()
         self.night.ingested.append(imported)
+        for scheme in forgotten:
+            self.night.tell(f"{job}: {scheme} was forgotten, so its labels stay out until you ingest some yourself.")
         self.night.tell(f"{job}:", imported.report)
 
     def _run(self, job: Job) -> AbstractContextManager[Run]:

@@ -3,7 +3,7 @@
 import io
 import json
 import shutil
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
@@ -16,12 +16,15 @@ from bunrui.tasks.forgetting.erasure import LONG_AGO, erase
 from bunrui.tasks.forgetting.loss import find_loss
 from bunrui.tasks.forgetting.rules import OF_A_VERSION, UNTOUCHED, removals, revisions
 from bunrui.tasks.forgetting.target import Target, find_target
+from bunrui.tasks.lake.numbering import last_version
 from bunrui.tasks.lake.rewriting import revise_rows
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import Live, Snapshot, current_snapshot
 from bunrui.tasks.lake.staging import frame
 from bunrui.tasks.lake.tables import TABLES
 from bunrui.tasks.lake.views import connect
+from bunrui.tasks.nightly.schemes import survey_schemes
+from bunrui.tasks.nightly.settings import read_settings
 from samples import TRAINING, ask, record, row, write_table
 
 MARKER = "ゼブラフィッシュ"
@@ -30,21 +33,31 @@ SECRET = row(77, BRAKE, 発明の名称=f"{MARKER}のブレーキ", 要約=f"【
 GRANT = SECRET | {"文献番号": "特許7000077", "要約": f"【課題】{MARKER}の車輪を止める。", "公知日": MARKER}
 
 
+@cache
+def unpacked(content):
+    """With all that a Parquet file's dictionaries hold, which may be more than its rows use."""
+    if not content.startswith(b"PAR1"):
+        return content
+    strings = [name for name, kind in pl.read_parquet_schema(content).items() if kind == pl.String]
+    table = pq.ParquetFile(io.BytesIO(content), read_dictionary=strings).read()
+    dictionaries = [chunk.dictionary.to_pylist() for name in strings for chunk in table[name].chunks]
+    return content + str([table.to_pydict(), dictionaries]).encode()
+
+
 def traces(lake, marker=MARKER):
-    """The files whose name or decompressed content has the marker, apart from the user's own."""
-
-    def content(path):
-        if path.suffix != ".parquet":
-            return path.read_bytes()
-        strings = [name for name, kind in pl.read_parquet_schema(path).items() if kind == pl.String]
-        table = pq.read_table(path, read_dictionary=strings)  # a dictionary may have more than the rows use
-        dictionaries = [chunk.dictionary.to_pylist() for name in strings for chunk in table[name].chunks]
-        return path.read_bytes() + str([table.to_pylist(), dictionaries]).encode()
-
+    """The folders with a file whose name or content has the marker, apart from the user's own files."""
     files = [path for path in lake.rglob("*") if path.is_file() and not {"inbox", "outbox"} & set(path.parts)]
+    contents = {path.relative_to(lake): path.name.encode() + unpacked(path.read_bytes()) for path in files}
     spellings = [marker.encode(), marker.encode("utf-32-le"), ascii(marker)[1:-1].encode()]
-    found = [path for path in files if any(each in path.name.encode() + content(path) for each in spellings)]
-    return sorted({path.relative_to(lake).parts[0] for path in found})
+    return sorted({path.parts[0] for path, content in contents.items() if any(map(content.__contains__, spellings))})
+
+
+def put_in_inbox(lake, settings, **tables):
+    (lake / "inbox").mkdir()
+    for name, rows in tables.items():
+        write_table(lake / "inbox" / f"{name}.csv", rows)
+    inbox = f'settle_seconds = 0\n[[inbox]]\nfolder = "inbox"\ningest = true\n{settings}'
+    (lake / "nightly.toml").write_text(inbox, "utf-8")
 
 
 def loss_of(lake, kind, *names):
@@ -66,7 +79,6 @@ def _planted_once(tmp_path_factory):
     run("ingest", sheet, write_table(folder / f"{MARKER}.csv", [GRANT | {"棚": MARKER}]), "--labels", "社内=棚")
     run("rebuild", "--scheme", "fi-subgroup", "--method", "paper", "--set", "t=200")
     run("rebuild", "--scheme", "社内")
-    run("rebuild", "--scheme", "社内")
     run("classify", sheet, "--scheme", "社内", "--out", folder / "result.csv")
     run("filter", "train", "制動", sheet)
     decided = [{"scheme": "社内", "source_id": f"特開2020-{n}", "decision": "B60T", "note": ""} for n in (77, 1)]
@@ -82,7 +94,7 @@ def _planted_once(tmp_path_factory):
 
 @pytest.fixture
 def planted(_planted_once, lake, capsys):
-    """Imports: 1 the sheet, 2 the secret's grant, 3 the decisions. Versions: 1 of fi-subgroup, 2 and 3 of 社内."""
+    """Imports: 1 the sheet, 2 the secret's grant, 3 the decisions. Versions: 1 of fi-subgroup, 2 of 社内."""
     capsys.readouterr()
     return Path(shutil.copytree(_planted_once, lake))
 
@@ -107,15 +119,12 @@ def test_a_document_leaves_no_trace_and_only_a_person_brings_it_back(planted, bu
     assert "fi-subgroup needs `bunrui rebuild`" in bunrui("status", "--check").out
     assert "Several schemes" in bunrui("suggest", "電池", status=1).err
 
-    (planted / "inbox").mkdir()
-    write_table(planted / "inbox" / "week.csv", [GRANT, row(78, BRAKE), SECRET | {"文献番号": "案A", "出願番号": ""}])
-    write_table(planted / "inbox" / "alone.csv", [SECRET])
-    settings = 'settle_seconds = 0\nformat = "csv"\n[[inbox]]\nfolder = "inbox"\ningest = true\nschemes = []'
-    (planted / "nightly.toml").write_text(settings)
+    week = [GRANT, row(78, BRAKE), SECRET | {"文献番号": "案A", "出願番号": ""}]
+    put_in_inbox(planted, "schemes = []", week=week, alone=[SECRET])
     assert "passed over 3 rows of documents that were forgotten" in bunrui("nightly").out
     assert traces(planted) == []
-    rebuilt = "select version, scheme, method, fixed_settings from versions where version in (4, 5) order by 1"
-    assert ask(planted, rebuilt) == [(4, "fi-subgroup", "paper", '{"t": 200}'), (5, "社内", "best", "{}")]
+    rebuilt = "select version, scheme, method, fixed_settings from versions where version > 2 order by 1"
+    assert ask(planted, rebuilt) == [(3, "fi-subgroup", "paper", '{"t": 200}'), (4, "社内", "best", "{}")]
 
     assert "brings back 2 rows" in bunrui("ingest", planted / "inbox" / "week.csv").err
     assert ask(planted, "select count(*) from documents") == [(43,)]
@@ -168,7 +177,7 @@ def test_a_wrong_import_gives_back_what_it_displaced(planted, bunrui):
     before = ask(planted, state)
     wrong = [row(n, "H01M4/02", 発明の名称="カピバラの電極", 棚="カピバラ") for n in (1, 2, 3, 99)]
     bunrui("ingest", write_table("wrong.csv", wrong), "--labels", "社内=棚")
-    bunrui("rebuild", "--scheme", "社内", "--force")
+    bunrui("rebuild", "--scheme", "社内", "--force", "--recount")
     bunrui("classify", write_table("new.csv", [row(98, "H01M4/02")]), "--scheme", "社内")
     assert {"predictions", "catalogue", "vocabulary"} <= set(traces(planted, "カピバラ"))
 
@@ -176,8 +185,8 @@ def test_a_wrong_import_gives_back_what_it_displaced(planted, bunrui):
     assert traces(planted, "カピバラ") == []
     assert ask(planted, state) == before
     snapshot = current_snapshot(planted)
-    assert (list(snapshot.live), snapshot.unbuilt) == (["fi-subgroup"], {"社内": 4})
-    assert "version 3" in bunrui("rollback", "--scheme", "社内").out.lower()
+    assert (list(snapshot.live), snapshot.unbuilt) == (["fi-subgroup"], {"社内": 3})
+    assert "version 2" in bunrui("rollback", "--scheme", "社内").out.lower()
     bunrui("ingest", "new.csv")
     assert ask(planted, "select import_id from imports order by 1") == [(1,), (2,), (3,), (6,)]
 
@@ -190,7 +199,7 @@ def test_what_was_held_taught_no_version(planted):
         revise_rows(run, "versions", pl.col("version") == 1, pl.lit(3).alias("last_import_id"))
         run.commit()
     assert loss_of(planted, "import", "3").versions.is_empty()
-    assert loss_of(planted, "import", "2").versions["version"].to_list() == [1, 2, 3]
+    assert loss_of(planted, "import", "2").versions["version"].to_list() == [1, 2]
 
 
 def test_a_scheme_and_a_filter_go_and_their_documents_stay(planted, bunrui):
@@ -200,8 +209,23 @@ def test_a_scheme_and_a_filter_go_and_their_documents_stay(planted, bunrui):
     assert ask(planted, "select count(*) from documents") == [(42,)]
     assert ask(planted, "select count(*) from stored_judgements") == ask(planted, "select count(*) from filters")
     assert traces(planted, "社内") == []
-    bunrui("rebuild")
-    assert ask(planted, "select version, scheme from versions order by 1") == [(1, "fi-subgroup"), (4, "fi-subgroup")]
+    assert ask(planted, "select scheme from versions") == [("fi-subgroup",)]
+
+    with open_run(planted, "forget") as run:
+        erase(run, loss_of(planted, "scheme", "FI-subgroup"))
+        run.commit()
+    put_in_inbox(planted, 'labels = { "社内" = "棚" }', week=[row(78, BRAKE, 棚="B60T")])
+    assert "社内 was forgotten" in bunrui("nightly").out
+    with open_run(planted, "test") as run:
+        (planted / "nightly.toml").write_text('[[inbox]]\nfolder = "inbox"')
+        assert survey_schemes(run, read_settings(planted)).due == []
+    assert (
+        ask(planted, "select count(*) from stored_label_cells")
+        == ask(planted, "select count(*) from versions")
+        == [(0,)]
+    )
+    with connect(current_snapshot(planted)) as db:
+        assert last_version(db) == 2
 
 
 def test_transformers_go_and_the_next_run_finishes_after_a_kill(planted):

@@ -1,4 +1,4 @@
-"""Knowing a forgotten document when it comes again. The lake keeps only marks, which are digests."""
+"""Knowing what was forgotten when it comes again. The lake keeps only marks, which are digests."""
 
 from collections.abc import Iterable, Iterator, Set
 from functools import reduce
@@ -8,6 +8,7 @@ from typing import Any
 from ..digests import digest
 from ..lake.views import Database
 from .record import Reject, Row
+from .spelling import compact
 
 _NUMBERS = ("doc_id", "application_id", "first_publication", "grant_id")
 _DIGESTS = ("title_digest", "abstract_digest", "technical_field_digest", "claims_digest")
@@ -20,6 +21,10 @@ def forgotten_marks(db: Database) -> tuple[int, ...]:
 
 def number_mark(number: str) -> int:
     return digest("number", number)
+
+
+def scheme_mark(name: str) -> int:
+    return digest("scheme", compact(name))
 
 
 def marks_of(row: dict[str, Any]) -> Iterator[int]:

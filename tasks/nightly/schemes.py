@@ -1,9 +1,11 @@
 """Which schemes a night keeps up, and which of them need a rebuild."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...sql import model
 from ..errors import BunruiError
+from ..ingest.forgotten import scheme_mark
 from ..knowledge.plan import Plan, plan_builds
 from ..knowledge.versions import connect_for, is_intact, version_to_classify_with
 from ..lake.run import Run
@@ -42,6 +44,11 @@ def survey_schemes(run: Run, settings: NightlySettings) -> Schemes:
     return Schemes([plan.scheme for plan in plans], unusable, due, [plan.scheme for plan in plans if plan.is_paused])
 
 
+def forgotten_among(run: Run, names: Iterable[str]) -> list[str]:
+    with run.connect() as db:
+        return [name for name in names if _stays_forgotten(run, db, name)]
+
+
 def note_rebuild(run: Run, scheme: str) -> None:
     with run.connect() as db:
         [(last,)] = db.execute("select max(import_id) from imports").fetchall()
@@ -55,7 +62,14 @@ def _plans(run: Run, db: Database, settings: NightlySettings) -> list[Plan]:
     plans = plan_builds(run, None, None, {}) if run.snapshot.in_use or takes_any else []
     choices = [*own_schemes(db), *SCHEMES]
     new = {scheme for name in named if (scheme := matching(name, choices))} - set(run.snapshot.in_use)
-    return plans + [plan for scheme in sorted(new) for plan in plan_builds(run, scheme, None, {})]
+    plans += [plan for scheme in sorted(new) for plan in plan_builds(run, scheme, None, {})]
+    return [plan for plan in plans if not _stays_forgotten(run, db, plan.scheme)]
+
+
+def _stays_forgotten(run: Run, db: Database, name: str) -> bool:
+    """Until a person rebuilds it, or gives it labels or a manual."""
+    was_forgotten = count(db, "stored_forgotten where mark = $mark", mark=scheme_mark(name)) > 0
+    return was_forgotten and not matching(name, [*run.snapshot.in_use, *own_schemes(db)])
 
 
 def _is_usable(run: Run, scheme: str) -> bool:

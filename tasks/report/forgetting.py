@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ..console import counted
-from ..errors import LakeError
+from ..errors import BunruiError, LakeError
 from ..forgetting.erasure import prose_files
 from ..forgetting.loss import Loss, find_loss
 from ..forgetting.rules import removals
@@ -123,11 +123,16 @@ def _version_blocks(snapshot: Snapshot, loss: Loss) -> Iterator[str]:
         yield f"{told} It cannot classify until it is rebuilt." if needs_rebuild else told
 
 
+def _named_for_nights(root: Path) -> list[str]:
+    try:
+        return [name for inbox in read_settings(root).inbox for name in (*(inbox.schemes or ()), *inbox.filters)]
+    except (BunruiError, OSError):  # there are no settings, or a night will say what is wrong with them
+        return []
+
+
 def _beyond_reach(root: Path, loss: Loss) -> Iterator[str | Table]:
-    if (name := loss.target.scheme or loss.target.filter) and (root / FILE_NAME).exists():
-        inboxes = read_settings(root).inbox
-        if matching(name, (n for inbox in inboxes for n in (*(inbox.schemes or ()), *inbox.labels, *inbox.filters))):
-            yield f"{FILE_NAME} still names {name}. Take it out, or nights will go on asking for it."
+    if (name := loss.target.scheme or loss.target.filter) and matching(name, _named_for_nights(root)):
+        yield f"{FILE_NAME} still names {name}. Take it out, or nights will fail to find it."
     yield (
         "Your own files are never changed, in the inbox or elsewhere. Nor are result files, the outbox, "
         "a review page's storage in a browser, or backups."
