@@ -209,6 +209,7 @@ def test_a_scheme_and_a_filter_go_and_their_documents_stay(planted, bunrui):
     assert ask(planted, "select count(*) from documents") == [(42,)]
     assert ask(planted, "select count(*) from stored_judgements") == ask(planted, "select count(*) from filters")
     assert traces(planted, "社内") == []
+    assert not any([*loss_of(planted, "scheme", "社内").target, *loss_of(planted, "filter", "制動").target])
     assert ask(planted, "select scheme from versions") == [("fi-subgroup",)]
 
     with open_run(planted, "forget") as run:

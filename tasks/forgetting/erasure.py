@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from ..ingest.forgotten import marks_of, number_mark, scheme_mark
+from ..ingest.forgotten import marks_of, name_mark, number_mark
 from ..lake.checkpoints import discard_all_checkpoints
 from ..lake.numbering import last_import_id, last_version
 from ..lake.rewriting import remove_rows, revise_rows
@@ -50,8 +50,8 @@ def _leave_marks(run: Run, loss: Loss) -> None:
         copies = loss.records.with_columns(is_official=pl.lit(False)).rows(named=True)
         marks = {*map(number_mark, loss.target.numbers), *(mark for copy in copies for mark in marks_of(copy))}
         rows += [{"kind": "document", "mark": mark} for mark in sorted(marks)]
-    if loss.target.scheme:
-        rows.append({"kind": "scheme", "mark": scheme_mark(loss.target.scheme)})
+    names = {"scheme": loss.target.scheme, "filter": loss.target.filter}
+    rows += [{"kind": kind, "mark": name_mark(kind, name)} for kind, name in names.items() if name]
     run.write("forgotten", frame("forgotten", [row | {"run_id": run.id} for row in rows]))
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from ...sql import model
 from ..digests import file_digest
 from ..errors import BunruiError
-from ..ingest.forgotten import number_mark
+from ..ingest.forgotten import name_mark, number_mark
 from ..ingest.numbers import application_id, publication_id, qualified
 from ..ingest.prose import tidy
 from ..ingest.sources import printable
@@ -41,13 +41,22 @@ def find_target(db: Database, snapshot: Snapshot, kind: Kind, names: Sequence[st
         return Target(imports=sorted({import_id for name in names for import_id in _imports(db, name)}))
     if len(names) > 1:
         raise BunruiError(f"Forget one {kind} at a time. A name with a space needs quotes.")
-    if kind == "scheme":
-        return Target(scheme=matching(names[0], snapshot.in_use) or scheme_named(db, names[0]))
+    try:
+        if kind == "scheme":
+            return Target(scheme=matching(names[0], snapshot.in_use) or scheme_named(db, names[0]))
+        return Target(filter=_filter(db, names[0]))
+    except BunruiError:
+        if count(db, "stored_forgotten where mark = $mark", mark=name_mark(kind, names[0])):
+            return Target()
+        raise
+
+
+def _filter(db: Database, name: str) -> str:
     filters = fetch(db, "select filter from filters union select filter from stored_decisions")["filter"].drop_nulls()
-    if not (found := matching(names[0], filters)):
-        choice = f"Choose from: {', '.join(filters.sort())}." if len(filters) else "The lake has none."
-        raise BunruiError(f"There is no filter called {names[0]!r}. {choice}")
-    return Target(filter=found)
+    if found := matching(name, filters):
+        return found
+    choice = f"Choose from: {', '.join(filters.sort())}." if len(filters) else "The lake has none."
+    raise BunruiError(f"There is no filter called {name!r}. {choice}")
 
 
 def _numbers(db: Database, names: list[str]) -> list[str]:

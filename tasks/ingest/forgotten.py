@@ -23,8 +23,9 @@ def number_mark(number: str) -> int:
     return digest("number", number)
 
 
-def scheme_mark(name: str) -> int:
-    return digest("scheme", compact(name))
+def name_mark(kind: str, name: str) -> int:
+    """Of a scheme or a filter."""
+    return digest(kind, compact(name))
 
 
 def marks_of(row: dict[str, Any]) -> Iterator[int]:

@@ -361,9 +361,9 @@ TABLES = {
     "night_builds": _table("rebuild of a scheme by a night", run_id=TEXT, scheme=TEXT, last_import_id=INTEGER),
     "nights": _table("night that had work", run_id=TEXT, alarms=TEXTS, failures=TEXTS),
     "forgotten": _table(
-        "digest of a forgotten document, file or scheme, incomplete import, or highest numbers at a `forget`",
+        "digest of something forgotten, incomplete import, or highest numbers at a `forget`",
         run_id=TEXT,
-        kind=TEXT,  # document, file, scheme, part, rest or numbering
+        kind=TEXT,  # document, file, scheme, filter, part, rest or numbering
         mark=DIGEST,
         sha256=TEXT,
         import_id=INTEGER,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...sql import model
 from ..errors import BunruiError
-from ..ingest.forgotten import scheme_mark
+from ..ingest.forgotten import name_mark
 from ..knowledge.plan import Plan, plan_builds
 from ..knowledge.versions import connect_for, is_intact, version_to_classify_with
 from ..lake.run import Run
@@ -68,7 +68,7 @@ def _plans(run: Run, db: Database, settings: NightlySettings) -> list[Plan]:
 
 def _stays_forgotten(run: Run, db: Database, name: str) -> bool:
     """Until a person rebuilds it, or gives it labels or a manual."""
-    was_forgotten = count(db, "stored_forgotten where mark = $mark", mark=scheme_mark(name)) > 0
+    was_forgotten = count(db, "stored_forgotten where mark = $mark", mark=name_mark("scheme", name)) > 0
     return was_forgotten and not matching(name, [*run.snapshot.in_use, *own_schemes(db)])
 
 
