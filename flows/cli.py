@@ -101,6 +101,7 @@ def _confirm_forgetting(options: Namespace) -> None:
     from ..tasks.report.forgetting import preview
 
     shown = preview(lake_root(options.lake), options.kind, options.names)
+    options.names, options.snapshot = shown.names, None if options.yes else shown.snapshot
     if not shown.is_empty:
         say(f"{shown.report}\n")
         if not options.yes:
@@ -109,7 +110,6 @@ def _confirm_forgetting(options: Namespace) -> None:
             say("This cannot be undone. Type yes to go ahead.")
             if normalize("NFKC", sys.stdin.readline()).strip().lower() not in ("y", "yes"):
                 raise BunruiError("Nothing was removed.")
-            options.snapshot = shown.snapshot
     options.yes = True
 
 

@@ -1,13 +1,14 @@
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ..tasks.errors import BunruiError, ShareableError
 from ..tasks.forgetting.erasure import LONG_AGO, erase
 from ..tasks.forgetting.loss import find_loss
 from ..tasks.forgetting.target import Kind, find_target
-from ..tasks.lake.cleanup import purge
+from ..tasks.lake.cleanup import remove_expired
 from ..tasks.lake.lock import hold
 from ..tasks.lake.run import open_run
-from ..tasks.lake.snapshot import lake_root
+from ..tasks.lake.snapshot import current_snapshot, lake_root
 from ..tasks.report.forgetting import Forgotten, preview, report_forgetting
 from .runtime import flow, step
 from .stages import analyse
@@ -32,4 +33,6 @@ def forget(
                 step("Removing rows", erase, run, loss)
                 analyse(run)  # a document's other copies may now make a text that is new
                 run.commit(LONG_AGO)
-        return report_forgetting(root, loss, step("Removing files", purge, root))
+        # All that a forget supersedes has expired. What other runs have superseded since keeps its seven days.
+        removal = step("Removing files", remove_expired, current_snapshot(root), datetime.now(UTC))
+        return report_forgetting(root, loss, removal)

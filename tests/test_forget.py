@@ -16,6 +16,7 @@ from bunrui.tasks.forgetting.erasure import LONG_AGO, erase
 from bunrui.tasks.forgetting.loss import find_loss
 from bunrui.tasks.forgetting.rules import OF_A_VERSION, UNTOUCHED, removals, revisions
 from bunrui.tasks.forgetting.target import Target, find_target
+from bunrui.tasks.ingest.forgotten import forgotten_marks, is_forgotten
 from bunrui.tasks.lake.numbering import last_version
 from bunrui.tasks.lake.rewriting import revise_rows
 from bunrui.tasks.lake.run import open_run
@@ -25,6 +26,7 @@ from bunrui.tasks.lake.tables import TABLES
 from bunrui.tasks.lake.views import connect
 from bunrui.tasks.nightly.schemes import survey_schemes
 from bunrui.tasks.nightly.settings import read_settings
+from bunrui.tasks.report.forgetting import preview
 from samples import TRAINING, ask, record, row, write_table
 
 MARKER = "ゼブラフィッシュ"
@@ -115,7 +117,6 @@ def test_a_document_leaves_no_trace_and_only_a_person_brings_it_back(planted, bu
     assert traces(planted) == traces(planted, "000077") == []
     assert ask(planted, "select count(*) from documents") == ask(planted, "select count(*) from judgements") == [(40,)]
     assert ask(planted, "select doc_id from stored_decisions") == [("JP2020000001A",)]
-    assert "forgotten before" in bunrui("forget", "document", "特許7000077").out
     assert "fi-subgroup needs `bunrui rebuild`" in bunrui("status", "--check").out
     assert "Several schemes" in bunrui("suggest", "電池", status=1).err
 
@@ -123,6 +124,9 @@ def test_a_document_leaves_no_trace_and_only_a_person_brings_it_back(planted, bu
     put_in_inbox(planted, "schemes = []", week=week, alone=[SECRET])
     assert "passed over 3 rows of documents that were forgotten" in bunrui("nightly").out
     assert traces(planted) == []
+    superseded = [planted / name for name in current_snapshot(planted).superseded]
+    assert "forgotten before" in bunrui("forget", "document", "特許7000077").out
+    assert {path.exists() for path in superseded} == {True}
     rebuilt = "select version, scheme, method, fixed_settings from versions where version > 2 order by 1"
     assert ask(planted, rebuilt) == [(3, "fi-subgroup", "paper", '{"t": 200}'), (4, "社内", "best", "{}")]
 
@@ -169,6 +173,35 @@ def test_numbers_and_files_are_found_or_refused(lake):
             ]:
                 with pytest.raises(BunruiError, match=message):
                     find(kind, [name])
+
+
+def test_nothing_is_taken_for_its_namesake(lake):
+    records = [
+        record(1, doc_id="JP2020000001A", application_id="特願2018-000002"),  # a slip, which import 2 corrects
+        record(2, doc_id="JP2020000001A", application_id="特願2018-000001"),
+        record(2, doc_id="JP2020000002A", application_id="特願2018-000002", ordinal=2),
+        record(1, doc_id="案A", title="電池", is_official=False, ordinal=3),
+        record(2, doc_id="案A", title="車輪", is_official=False, ordinal=3),
+    ]
+    imports = [{"import_id": n, "name": f"{n}.csv", "path": f"elsewhere/{n}.csv", "sha256": str(n)} for n in (1, 2)]
+    with open_run(lake, "test", create=True) as run:
+        run.write("records", frame("records", records))
+        run.write("imports", frame("imports", imports))
+        run.commit()
+    shown = str(preview(lake, "document", ["案A"]).report)
+    assert "電池" in shown
+    assert "車輪" in shown
+    assert preview(lake, "import", ["1.csv"]).names == ["1"]
+    write_table("1.csv", [SECRET])
+    with pytest.raises(BunruiError, match="no import"):
+        loss_of(lake, "import", "1.csv")
+
+    loss = loss_of(lake, "document", "特開2020-1")
+    assert loss.target.numbers == ["JP2020000001A", "特願2018-000001"]
+    with open_run(lake, "forget") as run:
+        erase(run, loss)
+        with run.connect() as db:
+            assert not is_forgotten(records[2] | {"is_official": True}, set(forgotten_marks(db)))
 
 
 def test_a_wrong_import_gives_back_what_it_displaced(planted, bunrui):

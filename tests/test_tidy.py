@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from bunrui.tasks.errors import LakeError
 from bunrui.tasks.lake import compaction
-from bunrui.tasks.lake.cleanup import purge
+from bunrui.tasks.lake.cleanup import remove_expired
 from bunrui.tasks.lake.compaction import MOST_SMALL_FILES, groups_to_merge
 from bunrui.tasks.lake.rewriting import remove_rows
 from bunrui.tasks.lake.run import open_run
@@ -105,7 +105,7 @@ def test_a_file_that_cannot_be_removed_is_left_for_the_next_time(lake):
     publish(lake, 2)
     old.unlink()
     old.mkdir()  # which unlink refuses, as Windows does an open file
-    assert purge(lake).left == [f"catalogue/{old.name}"]
+    assert remove_expired(current_snapshot(lake), after(8)).left == [f"catalogue/{old.name}"]
     publish(lake, 3)
     old.rmdir()
     old.touch()
@@ -189,7 +189,7 @@ def test_readings_go_with_their_classifier(lake):
     assert ask(lake, "select classifier from stored_readings") == [(weights.name,)]
 
 
-def test_removed_rows_are_in_no_file_once_purged(lake):
+def test_removed_rows_are_in_no_file_once_expired(lake):
     for text_ids in ([1, 2], [3], [4]):
         add_texts(lake, text_ids, random.Random(text_ids[0] + 4))
     terms, untouched = terms_by_their_files(lake, range(5)), current_snapshot(lake).paths("terms")[-1]
@@ -197,7 +197,7 @@ def test_removed_rows_are_in_no_file_once_purged(lake):
         for table in ("terms", "texts"):
             remove_rows(run, table, pl.col("text_id").is_in([1, 3]))
         run.commit()
-    assert purge(lake).left == []
+    assert remove_expired(current_snapshot(lake), after(8)).left == []
 
     remaining = [(text_id, term) for text_id, term in terms if text_id in (2, 4)]
     assert terms_by_their_files(lake, range(5)) == remaining != terms

@@ -4,19 +4,24 @@ with recursive named as (
     select
         doc_id,
         source_id,
-        [application_id, first_publication] as others
+        application_id,
+        first_publication,
+        is_ingested,
+        import_id
     from stored_records
-    union all
+    union all by name
     select
         doc_id,
         source_id,
-        [application_id] as others
+        application_id,
+        import_id
     from stored_mentions
-    union all
+    union all by name
     select
         doc_id,
         source_id,
-        [grant_id] as others
+        grant_id,
+        import_id
     from stored_judgements
     union all by name
     select
@@ -26,20 +31,28 @@ with recursive named as (
     union all by name
     select
         doc_id,
-        [grant_id] as others
+        grant_id,
+        import_id
     from stored_grants
-    union all by name
-    select
-        doc_id,
-        [application] as others
-    from application_numbers
 ),
 
+-- Only the latest of each kind: a number that was corrected since belongs to another application.
 ties as (
     select
         doc_id,
-        unnest(list_append(others, doc_id)) as other
+        unnest([
+            doc_id,
+            arg_max(application_id, (is_ingested is not null, is_ingested, import_id)),
+            arg_max(first_publication, (is_ingested, import_id)),
+            arg_max(grant_id, import_id)
+        ]) as other
     from named
+    group by doc_id
+    union all
+    select
+        doc_id,
+        unnest([doc_id, application]) as other
+    from application_numbers
 ),
 
 links as materialized (

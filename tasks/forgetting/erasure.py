@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-import polars as pl
-
 from ..ingest.forgotten import marks_of, name_mark, number_mark
 from ..lake.checkpoints import discard_all_checkpoints
 from ..lake.numbering import last_import_id, last_version
@@ -46,8 +44,8 @@ def _leave_marks(run: Run, loss: Loss) -> None:
     for import_id, sha256, is_lost in loss.imports.select("import_id", "sha256", "is_lost").rows():
         rows.append({"import_id": import_id} | ({"kind": "file", "sha256": sha256} if is_lost else {"kind": "part"}))
     if loss.target.numbers:
-        # As if under a home-made number, which is when a text is all that tells a document.
-        copies = loss.records.with_columns(is_official=pl.lit(False)).rows(named=True)
+        # Their texts alone, since an old copy may bear another application's number by mistake.
+        copies = loss.records.select("^.*_digest$").rows(named=True)
         marks = {*map(number_mark, loss.target.numbers), *(mark for copy in copies for mark in marks_of(copy))}
         rows += [{"kind": "document", "mark": mark} for mark in sorted(marks)]
     names = {"scheme": loss.target.scheme, "filter": loss.target.filter}

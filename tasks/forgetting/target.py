@@ -91,8 +91,10 @@ def _imports(db: Database, name: str) -> list[int]:
     found = fetch(db, f"select import_id from imports where {key} = $value", value=value)["import_id"].to_list()
     if found or count(db, f"stored_forgotten where kind = 'file' and {key} = $value", value=value):
         return found
-    query = "select import_id, sha256 from imports where path in $paths or name = $name order by import_id"
-    by_path = fetch(db, query, paths=[printable(path.absolute()), printable(path.resolve())], name=name)
+    query = "select import_id, sha256 from imports where path in $paths or name = $name::varchar order by import_id"
+    paths = [printable(path.absolute()), printable(path.resolve())]
+    # A file that is there is the one that is meant, and not its namesake from another folder.
+    by_path = fetch(db, query, paths=paths, name=name if value is None else None)
     if by_path.is_empty():
         raise BunruiError(f'The lake has no import {name!r}. `bunrui query "from imports"` lists them.')
     if by_path["sha256"].n_unique() > 1:

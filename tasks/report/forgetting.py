@@ -40,6 +40,7 @@ _COUNTED = {
 
 class Preview(NamedTuple):
     snapshot: int
+    names: list[str]  # imports by their ids, since a file may change before the answer
     is_empty: bool  # all that was named has been forgotten before
     report: Report
 
@@ -62,7 +63,7 @@ def preview(root: Path, kind: Kind, names: Sequence[str]) -> Preview:
     ]
     blocks = [*_subject_blocks(loss), Table(("What goes", "Count"), [row for row in counts if row[1]])]
     report = Report(f"This removes from {root}, for good:", [*blocks, *_version_blocks(snapshot, loss)])
-    return Preview(snapshot.number, not any(loss.target), report)
+    return Preview(snapshot.number, list(map(str, loss.target.imports or names)), not any(loss.target), report)
 
 
 def report_forgetting(root: Path, loss: Loss | None, removal: Removal) -> Forgotten:
@@ -102,8 +103,10 @@ def _subject_blocks(loss: Loss) -> Iterator[str | Table]:
         gone, touched = documents["doc_id"].n_unique(), loss.records["doc_id"].n_unique()
         yield f"Of {counted(touched, 'document')}, other imports also brought {touched - gone:,}, which stay."
     if len(documents):
-        shown = documents.group_by("doc_id").agg(pl.col("source_id", "title").drop_nulls().last()).sort("doc_id")
-        yield from _first(("Document", "As spelled", "Title"), shown)
+        # Under a home-made number, another title makes another document.
+        own_title = pl.when(~pl.col("is_official")).then("title").alias("own_title")
+        shown = documents.group_by("doc_id", own_title).agg(pl.col("source_id", "title").drop_nulls().last())
+        yield from _first(("Document", "As spelled", "Title"), shown.drop("own_title").sort("doc_id", "title"))
 
 
 def _first(headings: Sequence[str], rows: pl.DataFrame) -> Iterator[str | Table]:
