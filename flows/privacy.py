@@ -13,7 +13,7 @@ from ..tasks.errors import ShareableError
 R = TypeVar("R")
 
 # Paths are not among them, since a draft's file is often named after its invention.
-_SHOWN = {"lake", "kind", "name", "scheme", "method", "effort", "language"}
+_SHOWN = {"lake", "kind", "name", "filter_name", "scheme", "method", "effort", "language"}
 _STOPS = (KeyboardInterrupt, SystemExit, CancelledError, PrefectSignal, ExternalSignal)
 
 

@@ -137,7 +137,7 @@ def test_the_check_names_every_damaged_file(bunrui, trained, harm, word):
         harm(trained / name)
     said = bunrui("status", "--check", status=1).err
     assert [name for name in names if f"{name} is {word}." not in said] == []
-    assert "rebuild --full --scheme fi-subgroup" in said
+    assert 'rebuild --full --scheme "fi-subgroup"' in said
 
 
 def test_a_truncated_file_of_any_table_is_named_by_a_reader_that_needs_it(bunrui, trained):

@@ -34,10 +34,10 @@ def _remedy(snapshot: Snapshot, name: str) -> str:
         return "remove what is damaged, and `bunrui rebuild` analyses the texts again"
     for scheme, live in snapshot.live.items():
         if name in names_in([live.files]):
-            return f"remove what is damaged, and run `bunrui rebuild --full --scheme {scheme}`"
+            return f'remove what is damaged, and run `bunrui rebuild --full --scheme "{scheme}"`'
     for topic, live in snapshot.filters.items():
         if name in names_in([live.files]):
-            return f"run `bunrui filter train {topic}`"
+            return f'run `bunrui filter train "{topic}"`'
     if name not in names_in(snapshot.file_lists()):
         return "only `bunrui rollback` is affected, until newer versions take that one's place"
     return "those rows are lost, so give your files to a new lake"

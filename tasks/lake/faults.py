@@ -51,8 +51,8 @@ def _explain(error: BaseException, root: Path) -> None:
         raise _full_disk(root, error) from error
     if isinstance(error, OSError) and error.errno in _NOT_WRITABLE:
         raise LakeError(
-            f"The lake at {root} cannot be written to. `suggest`, `query` and `status` work on a read-only lake. "
-            f"({error})"
+            f"The lake at {root} cannot be written to. `suggest`, `explain`, `query`, `views` and `status` work on "
+            f"a read-only lake. ({error})"
         ) from error
 
 

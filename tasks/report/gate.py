@@ -59,7 +59,8 @@ def comparison_note(rival: Version, verdict: Verdict) -> str:
     if verdict.is_refused:
         return f"{figures} That is clearly worse, so they were refused. {_after_refusal(scheme)}"
     command = f'bunrui rollback --scheme "{scheme}"'
-    return f"{figures} That is clearly worse, but the change was yours, so it stands. To go back: `{command}`."
+    way_back = f"After --method or --set, `{command}` goes back."
+    return f"{figures} That is clearly worse, but the change was yours, so it stands. {way_back}"
 
 
 def standstill_note(live: Version, verdict: Verdict) -> str:
