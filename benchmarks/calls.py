@@ -1,6 +1,6 @@
 """Times one function of the Python API in a process that is already running, and prints the seconds.
 
-python benchmarks/calls.py ingest|rebuild|classify|suggest|filter CORPUS LAKE
+python benchmarks/calls.py ingest|rebuild|classify|suggest|filter|filter-again CORPUS LAKE
 """
 
 import sys
@@ -9,9 +9,10 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from statistics import median
+from tempfile import mkdtemp
 
 from exports import read_rows
-from product import SCHEME
+from product import SCHEME, linked_copy
 from searches import write_search
 
 SUGGESTIONS = 21
@@ -35,10 +36,12 @@ def time_flow(name: str, corpus: Path, lake: Path) -> float:
     def start_the_server() -> None: ...
 
     start_the_server()
-    if name == "filter":
+    if name == "filter-again":  # the first call in a process also loads Numba and its kernels
+        time_flow("filter", corpus, linked_copy(lake, Path(mkdtemp(dir=lake.parent), "lake")))
+    if name.startswith("filter"):
         search = write_search(corpus, lake.parent)
         training = seconds(filter_train, "topic", [search.judgements], lake=lake)
-        return training + seconds(filter_apply, "topic", [search.hits], out=lake.with_name("list.csv"), lake=lake)
+        return training + seconds(filter_apply, "topic", [search.hits], out=lake.with_suffix(".csv"), lake=lake)
     calls = {
         "ingest": (ingest, [corpus / "train.csv"]),
         "rebuild": (rebuild, SCHEME),

@@ -80,6 +80,7 @@ JOBS: dict[str, Callable[[Product], Measurement | None]] = {
     "Python: rebuild": lambda product: called("rebuild", product, product.ingested_lake()),
     "Python: classify": lambda product: called("classify", product, product.rebuilt_lake()),
     "Python: filter train and apply": lambda product: called("filter", product, product.rebuilt_lake()),
+    "Python: filter train and apply, again": lambda product: called("filter-again", product, product.rebuilt_lake()),
     "Python: suggest, repeatedly": lambda product: called("suggest", product, product.rebuilt_lake()),
 }
 

@@ -76,3 +76,10 @@ def test_a_pile_sums_whenever_it_is_merged(seed, width, merges):
         if merge:
             pile.merge()
     assert (pile.merge().toarray() == expected).all()
+
+
+@given(seeds, sizes, sizes)
+def test_column_moments(seed, height, width):
+    [dense] = whole_numbers(seed, (height, width))
+    expected = [(dense != 0).mean(axis=0), dense.mean(axis=0), np.square(dense).mean(axis=0)]
+    assert np.allclose(matrices.column_moments(csr_array(dense)), expected)

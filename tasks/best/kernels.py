@@ -203,3 +203,14 @@ def through_features(text: Rows, projection: Rows, weights: Array, targets: Arra
                 total += shares[other] * mixed[feature]
             found[place] = total
     return found
+
+
+@compiled
+def sum_powers(columns: Array, values: Array, width: int) -> Array:
+    sums = np.zeros((width, 3))
+    for place in range(len(columns)):
+        column, value = uint32(columns[place]), values[place]
+        sums[column, 0] += 1
+        sums[column, 1] += value
+        sums[column, 2] += value * value
+    return sums

@@ -40,6 +40,12 @@ def renumbered(matrix: Sparse, columns: Array, shape: tuple[int, int]) -> Sparse
     return moved
 
 
+def column_moments(matrix: Sparse) -> Array:
+    """Three rows, from one pass: each column's share of filled cells, its mean, and its mean square."""
+    height, width = matrix.shape
+    return (kernels.sum_powers(matrix.indices, matrix.data, width).T / height).astype(np.float32, order="C")
+
+
 def row_of_each_value(matrix: Sparse) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 

@@ -80,7 +80,7 @@ def check_destination(out: Path | None) -> None:
 
 
 def check_room(out: Path | None, documents: int) -> None:
-    if out and out.suffix.lower() == ".html" and documents > PAGE_DOCUMENTS:
+    if _is_a_page(out) and documents > PAGE_DOCUMENTS:
         raise BunruiError(
             f"A review page holds up to {PAGE_DOCUMENTS:,} documents, and these are {documents:,}. "
             "Give the files in parts, or write .xlsx, .csv or .parquet."
@@ -89,8 +89,13 @@ def check_room(out: Path | None, documents: int) -> None:
 
 def check_room_for_files(out: Path | None, run: Run, imports: Sequence[Import]) -> None:
     """Before their documents are analysed."""
-    with run.connect() as db:
-        check_room(out, count(db, _GIVEN, ids=[read.import_id for read in imports]))
+    if _is_a_page(out):
+        with run.connect() as db:
+            check_room(out, count(db, _GIVEN, ids=[read.import_id for read in imports]))
+
+
+def _is_a_page(out: Path | None) -> bool:
+    return out is not None and out.suffix.lower() == ".html"
 
 
 def write_results(result: Result, out: Path) -> Path:

@@ -1,6 +1,7 @@
 """Learns a topic among some documents, as often as judgements come."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from itertools import compress
 
@@ -45,9 +46,11 @@ class TopicLearner:
             sources.append(described)
         self._told = np.arange(self._size, len(documents))
         terms, bags = read_bags(sample_of(documents, scheme=None), sources)
-        self._wording = Wording(documents, terms, bags)
         self.versions = versions_to_carry(db, snapshot)
-        self._carried = [carry(db, version, documents["text_id"], terms, bags) for version in self.versions]
+        with ThreadPoolExecutor(1) as meanwhile:  # each of the two keeps only one core busy for much of its time
+            wording = meanwhile.submit(Wording, documents, terms, bags)
+            self._carried = [carry(db, version, documents["text_id"], terms, bags) for version in self.versions]
+        self._wording = wording.result()
         self._has_codes = np.diff(bags.codes.indptr) > 0
         self._views: dict[Guise, View] = {}
 

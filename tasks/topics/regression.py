@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..best.chunks import in_chunks
-from ..best.matrices import Array, Sparse, dense_product, scale_columns, with_values
+from ..best.matrices import Array, Sparse, column_moments, dense_product, scale_columns
 
 _PENALTY, _PENALTY_FOR_EACH = 3, 0.01  # judgement. Those that come later are mostly the hard ones.
 _USUAL_SHARE, _INTERCEPT_VARIANCE = 0.05, 0.25  # the prior: most of a search is noise
@@ -42,11 +42,8 @@ class Usual(NamedTuple):
     @classmethod
     def of(cls, evidence: Evidence) -> "Usual":
         text, categories, _ = evidence
-        ones = np.full(text.shape[0], 1 / text.shape[0], np.float32)
-        shares, means, squares = (
-            ones @ with_values(text, values) for values in (np.ones_like(text.data), text.data, np.square(text.data))
-        )
-        return cls(np.minimum(shares, 1), means, squares - means**2, categories.mean(axis=0), categories.var(axis=0))
+        shares, means, squares = column_moments(text)
+        return cls(shares, means, squares - means**2, categories.mean(axis=0), categories.var(axis=0))
 
 
 class Regression:
