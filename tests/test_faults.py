@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import tempfile
@@ -163,7 +164,7 @@ def test_what_the_check_advises_mends_the_lake(bunrui, trained, table):
     before = ask(trained, "from keywords order by all")
     current_snapshot(trained).paths(table)[0].unlink()
     advice = bunrui("status", "--check", status=1).err.split("`")[1]
-    bunrui(*advice.split()[1:])
+    bunrui(*shlex.split(advice)[1:])
     assert ask(trained, "from keywords order by all") == before
     assert "1  H01M8/10" in bunrui(*READERS[0]).out
 
