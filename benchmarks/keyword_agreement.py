@@ -12,8 +12,9 @@ from bunrui.tasks.keywords.lexicon import Lexicon
 from bunrui.tasks.keywords.morphemes import Morphology
 from bunrui.tasks.keywords.segments import TEXTS
 from bunrui.tasks.keywords.store import analyse_texts
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.snapshot import current_snapshot, lake_root
-from bunrui.tasks.lake.views import connect, fetch
+from bunrui.tasks.lake.views import fetch
 
 
 def words_in_context(texts: pl.DataFrame, configuration: Configuration) -> pl.DataFrame:

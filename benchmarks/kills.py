@@ -17,10 +17,10 @@ from pathlib import Path
 from threading import Event, Timer
 from typing import NamedTuple
 
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.damage import refuse_if_damaged
 from bunrui.tasks.lake.snapshot import current_snapshot, names_in, snapshot_path
 from bunrui.tasks.lake.tables import ARRAYS, TABLES
-from bunrui.tasks.lake.views import connect
 from exports import write_rows
 from inventor import Inventor
 

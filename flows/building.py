@@ -1,21 +1,27 @@
-"""The steps from labelled documents to knowledge, for `rebuild`."""
+"""The steps from labelled documents to knowledge, for `rebuild` and `nightly`."""
 
 from ..tasks.knowledge.build import Build, corpus_for
 from ..tasks.knowledge.comparison import compare
 from ..tasks.knowledge.corpus import Corpus
 from ..tasks.knowledge.plan import Plan
+from ..tasks.knowledge.screening import screen
 from ..tasks.knowledge.update import FreshStart, plan_update
 from ..tasks.knowledge.verdict import Verdict
-from ..tasks.knowledge.versions import connect_for
+from ..tasks.knowledge.versions import with_knowledge_of
 from ..tasks.knowledge.workshop import Workshop
 from ..tasks.lake.run import Run
 from ..tasks.report.knowledge import Evaluation, record_build, record_standstill, record_update
 from .runtime import in_parallel, stage, step
 
 
+def screen_imports(run: Run, plan: Plan) -> Verdict:
+    """For all schemes before any is rebuilt, since what one of the office's holds is held for the others too."""
+    return step(f"Checking the new labels of {plan.scheme}", screen, run, plan)
+
+
 def rebuild_scheme(run: Run, plan: Plan, verdict: Verdict) -> Evaluation:
     """`verdict` is the gate's on the new imports."""
-    with connect_for(run.snapshot, plan.scheme, run.staging.folder) as db:
+    with run.connections.to(with_knowledge_of(plan.scheme, run.snapshot)) as db:
         if plan.is_paused:
             return record_standstill(run, db, plan.scheme, verdict)
         corpus = step(f"Finding the examples of {plan.scheme}", corpus_for, db, run.snapshot, plan)

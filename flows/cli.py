@@ -54,9 +54,9 @@ def _run(command: str, options: Namespace) -> None:
             print_answer(**vars(options))
         case "views":
             from ..tasks.lake.snapshot import current_snapshot, lake_root
-            from ..tasks.lake.views import view_statements
+            from ..tasks.lake.views import definitions
 
-            print(view_statements(current_snapshot(lake_root(options.lake))))
+            print(*definitions(current_snapshot(lake_root(options.lake))), sep="\n\n")
         case "status":
             from ..tasks.report.status import status
 

@@ -3,7 +3,6 @@ from pathlib import Path
 
 from ..tasks.console import counted
 from ..tasks.knowledge.plan import Plan
-from ..tasks.knowledge.screening import screen
 from ..tasks.lake.lock import hold
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
@@ -16,7 +15,7 @@ from ..tasks.nightly.night import Night
 from ..tasks.nightly.outbox import Outbox
 from ..tasks.nightly.schemes import Schemes, note_rebuild, survey_schemes
 from ..tasks.nightly.settings import NightlySettings, settings_for_a_night
-from .building import rebuild_scheme
+from .building import rebuild_scheme, screen_imports
 from .inbox_jobs import JobRunner
 from .runtime import flow, step
 from .stages import analyse
@@ -83,7 +82,7 @@ def _work(root: Path, settings: NightlySettings, folders: list[Folder], runner: 
 
 
 def _rebuild(root: Path, plans: list[Plan], night: Night) -> None:
-    """All are screened first, as in `rebuild`. Each is then committed alone, so that one's failure stops no other."""
+    """Each scheme is committed alone, so that one's failure stops no other."""
     if not plans:
         return
     screened = []
@@ -91,7 +90,7 @@ def _rebuild(root: Path, plans: list[Plan], night: Night) -> None:
         analyse(run)
         for plan in plans:
             with night.rebuilding(plan.scheme):
-                screened.append((plan, step(f"Checking the new labels of {plan.scheme}", screen, run, plan)))
+                screened.append((plan, screen_imports(run, plan)))
         run.commit()
     for plan, verdict in screened:
         with night.rebuilding(plan.scheme), open_run(root, "rebuild") as run:

@@ -1,13 +1,12 @@
 from pathlib import Path
 
 from ..tasks.knowledge.plan import Effort, plan_builds
-from ..tasks.knowledge.screening import screen
 from ..tasks.knowledge.versions import Settings
 from ..tasks.lake.run import open_run
 from ..tasks.lake.snapshot import lake_root
 from ..tasks.report.knowledge import Evaluation
-from .building import rebuild_scheme
-from .runtime import flow, step
+from .building import rebuild_scheme, screen_imports
+from .runtime import flow
 from .stages import analyse
 
 
@@ -24,8 +23,7 @@ def rebuild(
     with open_run(lake_root(lake), "rebuild") as run:
         plans = plan_builds(run, scheme, method, settings or {}, effort, force)
         analyse(run)
-        # All are screened first, since what one of the office's schemes holds is held for the others too.
-        screened = [(plan, step(f"Checking the new labels of {plan.scheme}", screen, run, plan)) for plan in plans]
+        screened = [(plan, screen_imports(run, plan)) for plan in plans]
         evaluations = [rebuild_scheme(run, plan, verdict) for plan, verdict in screened]
         run.commit()
     return evaluations

@@ -11,8 +11,8 @@ from bunrui.tasks.demo.inventor import Inventor
 from bunrui.tasks.ingest.readers import read_records
 from bunrui.tasks.ingest.record import Reject
 from bunrui.tasks.ingest.sources import Source
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.snapshot import Snapshot, current_snapshot
-from bunrui.tasks.lake.views import connect
 
 SUBJECTS = {
     "H01M4/02": ("電池の電極", "正極に活物質を塗布する。"),

@@ -14,8 +14,9 @@ from bunrui.tasks.best.experts import consult
 from bunrui.tasks.best.matrices import with_values
 from bunrui.tasks.best.reasons import contributions
 from bunrui.tasks.knowledge.versions import version_to_classify_with
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.snapshot import current_snapshot
-from bunrui.tasks.lake.views import connect, fetch
+from bunrui.tasks.lake.views import fetch
 from bunrui.tasks.scoring.proposals import STRANGER
 from bunrui.tasks.scoring.sample import sample_of
 from bunrui.tasks.scoring.suggestion import suggest

@@ -5,9 +5,9 @@ from datetime import datetime
 import polars as pl
 import pytest
 from bunrui.sql import model, over
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.snapshot import Snapshot
 from bunrui.tasks.lake.staging import frame
-from bunrui.tasks.lake.views import connect
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import run_model

@@ -17,9 +17,9 @@ from bunrui.flows.cli import main
 from bunrui.tasks.digests import file_digest
 from bunrui.tasks.errors import LakeError
 from bunrui.tasks.ingest.sources import files_in
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import current_snapshot, snapshot_path
-from bunrui.tasks.lake.views import connect
 from samples import INVENTED, TRAINING, ask, row, write_table
 
 resource = pytest.importorskip("resource")

@@ -12,9 +12,9 @@ from bunrui.tasks.experiments.few_shot import with_best
 from bunrui.tasks.experiments.few_shot.comparison import Figures
 from bunrui.tasks.experiments.few_shot.design import draw_up
 from bunrui.tasks.experiments.few_shot.exercises import Answer, Exercises
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import current_snapshot
-from bunrui.tasks.lake.views import connect
 from samples import INVENTED, ask, run_model, write_table
 
 FTERMS = [f"9Z00{theme}{viewpoint}0{term}" for theme in (1, 2, 3) for viewpoint in ("AA", "BB") for term in (1, 2)]

@@ -17,13 +17,13 @@ from bunrui.tasks.forgetting.loss import find_loss
 from bunrui.tasks.forgetting.rules import OF_A_VERSION, UNTOUCHED, removals, revisions
 from bunrui.tasks.forgetting.target import Target, find_target
 from bunrui.tasks.ingest.forgotten import forgotten_marks, is_forgotten
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.numbering import last_version
 from bunrui.tasks.lake.rewriting import revise_rows
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import Live, Snapshot, current_snapshot
 from bunrui.tasks.lake.staging import frame
 from bunrui.tasks.lake.tables import TABLES
-from bunrui.tasks.lake.views import connect
 from bunrui.tasks.nightly.schemes import survey_schemes
 from bunrui.tasks.nightly.settings import read_settings
 from bunrui.tasks.report.forgetting import preview

@@ -15,9 +15,9 @@ from bunrui.tasks.knowledge.comparison import is_clearly_worse
 from bunrui.tasks.knowledge.judging import Recorded, _chance_of_so_few, judge_imports
 from bunrui.tasks.knowledge.plan import Plan
 from bunrui.tasks.knowledge.screening import screen
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import current_snapshot
-from bunrui.tasks.lake.views import connect
 from bunrui.tasks.nightly.alarms import alarms_since
 from bunrui.tasks.report.status import status
 from samples import INVENTED, SUBJECTS, ask, row, write_table

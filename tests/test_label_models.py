@@ -3,8 +3,8 @@
 import unicodedata
 
 import pytest
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.snapshot import Snapshot
-from bunrui.tasks.lake.views import connect
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import cells, entry, record, run_model

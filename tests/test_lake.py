@@ -37,6 +37,24 @@ def test_a_run_is_invisible_until_it_commits(trained):
     assert reasons(trained) == ["new"]
 
 
+def test_each_connection_of_a_run_sees_the_lake_as_it_was_when_opened(trained):
+    def seen(db):
+        return sorted(reason for (reason,) in db.execute("select reason from stored_rejects").fetchall())
+
+    with open_run(trained, "test") as run:
+        with run.connect() as first:
+            add_reject(run, "a")
+            with run.connect() as second:
+                assert (seen(first), seen(second)) == ([], ["a"])
+            first.execute("create temp table stored_rejects as select 'hiding the view' as reason")
+        add_reject(run, "b")
+        with run.connect() as third:
+            assert seen(third) == ["a", "b"]
+        run.commit()
+        with run.connect() as fourth:
+            assert seen(fourth) == ["a", "b"]
+
+
 def test_a_failed_run_leaves_nothing(trained):
     before = set(trained.rglob("*.parquet"))
     with pytest.raises(ZeroDivisionError), open_run(trained, "test") as run:  # noqa: PT012

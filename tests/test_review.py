@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 from bunrui.tasks.errors import UnreadableError
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import current_snapshot
 from bunrui.tasks.lake.staging import frame
-from bunrui.tasks.lake.views import connect
 from bunrui.tasks.report.labels import label_blocks
 from bunrui.tasks.report.review import record_review
 from bunrui.tasks.review.categories import Categories

@@ -13,6 +13,7 @@ from bunrui.tasks.errors import LakeError
 from bunrui.tasks.lake import compaction
 from bunrui.tasks.lake.cleanup import remove_expired
 from bunrui.tasks.lake.compaction import MOST_SMALL_FILES, groups_to_merge
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.rewriting import remove_rows
 from bunrui.tasks.lake.run import open_run
 from bunrui.tasks.lake.snapshot import Live, current_snapshot
@@ -20,7 +21,7 @@ from bunrui.tasks.lake.staging import frame
 from bunrui.tasks.lake.tables import TABLES
 from bunrui.tasks.lake.terms import locate_terms, read_term_counts
 from bunrui.tasks.lake.tidy import tidy
-from bunrui.tasks.lake.views import AS_STORED, MODELS, connect
+from bunrui.tasks.lake.views import AS_STORED, MODELS
 from hypothesis import given
 from hypothesis import strategies as st
 from kills import strays

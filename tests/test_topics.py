@@ -10,8 +10,9 @@ from bunrui.flows.ingest import ingest
 from bunrui.tasks.best.matrices import from_cells
 from bunrui.tasks.errors import BunruiError
 from bunrui.tasks.filtering.verdicts import verdicts
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.snapshot import current_snapshot
-from bunrui.tasks.lake.views import connect, fetch
+from bunrui.tasks.lake.views import fetch
 from bunrui.tasks.topics import learner
 from bunrui.tasks.topics.grams import count_grams
 from bunrui.tasks.topics.guises import Guise, guises

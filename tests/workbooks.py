@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 from zipfile import ZipFile
 
+from bunrui.tasks.lake.connections import connect
 from bunrui.tasks.lake.snapshot import current_snapshot
-from bunrui.tasks.lake.views import connect
 from bunrui.tasks.report.keeping import reason_to_keep
 from python_calamine import CalamineWorkbook
 

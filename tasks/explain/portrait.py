@@ -6,8 +6,9 @@ from typing import NamedTuple
 from ...sql import model
 from ..errors import BunruiError
 from ..knowledge.versions import Version, version_to_classify_with
+from ..lake.connections import connect
 from ..lake.snapshot import current_snapshot, lake_root
-from ..lake.views import Database, connect, define
+from ..lake.views import Database, define
 from .hierarchy import Category, Hierarchy
 from .lookup import category_meant
 

@@ -11,7 +11,7 @@ import polars as pl
 from ...sql import literal, model, over
 from ..lake.checkpoints import Checkpoints
 from ..lake.run import Run
-from ..lake.views import Database, connect, fetch, stored
+from ..lake.views import Database, fetch, stored
 from .excerpts import Excerpt, shared_out
 from .store import Share, define_batch
 
@@ -82,7 +82,7 @@ def _assembled(run: Run, prepare: Callable[[Database], None], pending: pl.DataFr
     """Writes out the texts of manuals and of documents with several copies. No other file of records is read."""
     names = [path.relative_to(run.snapshot.root).as_posix() for path in records]
     path = run.staging.new_path("pending", ".texts")
-    with connect(replace(run.snapshot, files=run.snapshot.files | {"records": names}), run.staging.folder) as db:
+    with run.connections.to(replace(run.snapshot, files=run.snapshot.files | {"records": names})) as db:
         prepare(db)
         db.register("pending", pending)
         db.execute(f"copy ({model('pending_text_fields')}) to {literal(str(path))} ({_AS_PARQUET})")

@@ -12,7 +12,7 @@ from ..lake.staging import frame
 from ..lake.views import Database
 from .holds import restore_holds
 from .publication import EARLIER_KEPT
-from .versions import Version, connect_for, live_versions, only_scheme, retired_since
+from .versions import Version, live_versions, only_scheme, retired_since, with_knowledge_of
 
 
 class Rollback(NamedTuple):
@@ -34,7 +34,7 @@ def roll_back(run: Run, scheme: str | None) -> Rollback:
             f"{name} has no version before {abandoned} to go back to. The last {EARLIER_KEPT} are kept, if it had any."
         )
     snapshot.live[name] = earlier.pop()
-    with connect_for(snapshot, name, run.staging.folder) as db:
+    with run.connections.to(with_knowledge_of(name, snapshot)) as db:
         restored = live_versions(db, snapshot)[name]
         if obstacle := _obstacle(db, snapshot, restored):
             raise BunruiError(f"{name} stays at version {abandoned}. Version {restored.version} {obstacle}.")

@@ -15,7 +15,7 @@ from .incumbent import Origin, proposals_of
 from .judging import Recorded, judge_imports
 from .plan import Plan
 from .verdict import Hold, Verdict
-from .versions import Version, connect_for, is_intact, last_import_of, live_versions
+from .versions import Version, is_intact, last_import_of, live_versions, with_knowledge_of
 
 MOST_OF_A_GROUP = 400  # applications
 MOST_SCORED = 10_000
@@ -35,7 +35,7 @@ def screen(run: Run, plan: Plan) -> Verdict:
         return Verdict(is_paused=True)
     if plan.is_forced:
         return Verdict(released=release_holds(run, plan.scheme))
-    with connect_for(run.snapshot, plan.scheme, run.staging.folder) as db:
+    with run.connections.to(with_knowledge_of(plan.scheme, run.snapshot)) as db:
         live = live_versions(db, run.snapshot).get(plan.scheme)
         if not live or not (imports := _define_offered(db, live)):
             return Verdict()

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,10 +10,11 @@ import duckdb
 
 from ..errors import BunruiError
 from ..keywords.configuration import Configuration
+from ..lake.connections import connect
 from ..lake.schemes import scheme_named
 from ..lake.snapshot import Snapshot
 from ..lake.tables import ARRAYS
-from ..lake.views import Database, connect, count
+from ..lake.views import Database, count
 
 if TYPE_CHECKING:
     import numpy as np  # `status` starts faster without it
@@ -98,11 +98,9 @@ def unbuilt_note(scheme: str) -> str:
     return f"{scheme} needs `bunrui rebuild`, since its live version had learned from what was forgotten."
 
 
-def connect_for(snapshot: Snapshot, scheme: str, scratch: Path) -> AbstractContextManager[Database]:
-    """The views have this scheme's knowledge alone, so that damage to another's stops nothing."""
-    return connect(
-        replace(snapshot, live={name: live for name, live in snapshot.live.items() if name == scheme}), scratch
-    )
+def with_knowledge_of(scheme: str, snapshot: Snapshot) -> Snapshot:
+    """And of no other scheme, so that damage to another's stops nothing."""
+    return replace(snapshot, live={name: live for name, live in snapshot.live.items() if name == scheme})
 
 
 def is_intact(db: Database, live: Version) -> bool:

@@ -3,7 +3,7 @@
 import re
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from copy import deepcopy
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,13 +14,14 @@ from ..console import say
 from ..passing_faults import may_pass
 from .checkpoints import discard_checkpoints
 from .cleanup import remove_expired
+from .connections import Connections
 from .faults import faults_explained
 from .lock import hold
 from .snapshot import Live, Snapshot, current_snapshot, latest_number
 from .staging import STAGING, Staging, frame, write_to_disk
 from .switch import clear_staging, home_of, switch_to
 from .tables import REPORTS
-from .views import Database, connect
+from .views import Database
 
 _UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*%]')  # on Windows, and the escape itself
 
@@ -35,11 +36,12 @@ class Run:
         self.id = f"{self.started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:6]}"
         self.staging = Staging(snapshot.root / STAGING / self.id)
         self.staging.folder.mkdir(parents=True)
+        self.connections = Connections(self.staging.folder)
         self._reports: dict[str, Path] = {}
         self._published = deepcopy(_contents(snapshot))
 
     def connect(self) -> AbstractContextManager[Database]:
-        return connect(self.snapshot, self.staging.folder)
+        return self.connections.to(self.snapshot)
 
     def add(self, staged: Iterable[Path], to: Live | None = None) -> None:
         """Take in staged files, for good or, with `to`, for as long as that version is live."""
@@ -94,7 +96,7 @@ def open_run(root: Path, command: str, *, create: bool = False) -> Iterator[Run]
         clear_staging(root)  # of what a killed run left
         run = Run(snapshot, command)
         try:
-            with faults_explained(root):
+            with faults_explained(root), closing(run.connections):
                 yield run
         except Exception as error:
             if not may_pass(error):

@@ -1,19 +1,13 @@
-"""A snapshot as DuckDB views. There is no database file, so no reader ever locks the lake."""
+"""A snapshot as DuckDB views, and the ways to query them."""
 
 import glob
-import tempfile
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import duckdb
 
 from ...sql import literal, model, over
-from ..errors import BunruiError
 from ..schemes import NONE_OF_THESE, SCHEMES, Scheme
-from .faults import faults_explained
 from .snapshot import Snapshot
 from .tables import TABLES
 
@@ -32,14 +26,9 @@ MODELS += ("decided_rows", "decisions", "standing_decisions", "conflicts", "labe
 AS_STORED = ("accuracy", "filter_results", "filter_steps", "imports", "misses", "runs", "updates", "versions")
 AS_STORED += ("refusals", "rollbacks")
 
-# Unlike memory_limit, this limit fails no query that cannot spill. The threads hand freed memory back at once.
-_SETTINGS = """
-    set operator_memory_limit = '1GB'; set allocator_background_threads = true;
-    set enable_progress_bar = false; set parquet_metadata_cache = true
-"""
 
-
-def view_statements(snapshot: Snapshot) -> str:
+def definitions(snapshot: Snapshot) -> list[str]:
+    """The statements that define the macros and views. Their names are the same for every snapshot."""
     views = {
         f"stored_{name}": f"-- Grain: one row per {table.grain}.\n{stored(name, snapshot.paths(name))}"
         for name, table in TABLES.items()
@@ -59,21 +48,7 @@ def view_statements(snapshot: Snapshot) -> str:
     statements = [f"create or replace macro {call} as (\n{body});" for call, body in macros.items()]
     # Binding every view now would cost each connection a sixth of a second.
     statements += [f"create or replace view {name} with (defer_binding) as\n{query};" for name, query in views.items()]
-    return "\n\n".join(statements)
-
-
-@contextmanager
-def connect(snapshot: Snapshot, scratch: Path | None = None) -> Iterator[Database]:
-    """A sort or a hash table that outgrows its memory spills to `scratch`, or else to the system's temporary folder."""
-    spill = (scratch or Path(tempfile.gettempdir())) / f"bunrui-{uuid.uuid4().hex}"
-    with duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}) as db:
-        try:
-            with faults_explained(snapshot.root):
-                db.execute(_SETTINGS)
-                yield db.execute(view_statements(snapshot))
-        except (duckdb.OperationalError, duckdb.InvalidInputException) as error:
-            # Such as for want of memory.
-            raise BunruiError(f"The lake at {snapshot.root} could not be read. {error}") from error
+    return statements
 
 
 def define(db: Database, table: str, query: str, **parameters: object) -> None:

@@ -7,7 +7,7 @@ from ...sql import model
 from ..errors import BunruiError
 from ..ingest.forgotten import name_mark
 from ..knowledge.plan import Plan, plan_builds
-from ..knowledge.versions import connect_for, is_intact, version_to_classify_with
+from ..knowledge.versions import is_intact, version_to_classify_with, with_knowledge_of
 from ..lake.run import Run
 from ..lake.schemes import matching, own_schemes
 from ..lake.staging import frame
@@ -77,5 +77,5 @@ def _is_usable(run: Run, scheme: str) -> bool:
         version = version_to_classify_with(run.snapshot, scheme)
     except BunruiError:
         return False
-    with connect_for(run.snapshot, scheme, run.staging.folder) as db:
+    with run.connections.to(with_knowledge_of(scheme, run.snapshot)) as db:
         return is_intact(db, version)

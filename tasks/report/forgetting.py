@@ -14,10 +14,10 @@ from ..forgetting.rules import removals
 from ..forgetting.target import Kind, find_target
 from ..knowledge.versions import paused_versions, unbuilt_note
 from ..lake.cleanup import Removal
+from ..lake.connections import connect
 from ..lake.rewriting import count_rows
 from ..lake.schemes import matching
 from ..lake.snapshot import Snapshot, current_snapshot
-from ..lake.views import connect
 from ..nightly.settings import FILE_NAME, read_settings
 from .gate import pause_note
 from .layout import Report, Table, listed, shortened

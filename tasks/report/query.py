@@ -8,8 +8,8 @@ from pathlib import Path
 import duckdb
 
 from ..errors import BunruiError
+from ..lake.connections import connect
 from ..lake.snapshot import current_snapshot, lake_root
-from ..lake.views import connect
 from .formulas import escaped
 from .layout import Table
 

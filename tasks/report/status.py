@@ -6,9 +6,10 @@ from ...sql import model, over
 from ..console import counted
 from ..keywords.configuration import Configuration
 from ..knowledge.versions import live_versions, unbuilt_note
+from ..lake.connections import connect
 from ..lake.damage import refuse_if_damaged
 from ..lake.snapshot import FORMAT, current_snapshot, lake_root
-from ..lake.views import connect, count
+from ..lake.views import count
 from .gate import status_blocks
 from .layout import Report, Table
 

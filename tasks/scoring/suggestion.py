@@ -22,9 +22,9 @@ from ..keywords.configuration import Configuration
 from ..keywords.segments import TEXTS
 from ..keywords.store import analyse_texts
 from ..knowledge.versions import Version, version_to_classify_with
+from ..lake.connections import connect
 from ..lake.snapshot import current_snapshot, lake_root
 from ..lake.staging import frame
-from ..lake.views import connect
 from .proposals import Proposer, Request
 
 

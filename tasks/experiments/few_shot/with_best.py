@@ -10,9 +10,10 @@ import polars as pl
 from ...knowledge.build import Build, corpus_for
 from ...knowledge.plan import Plan
 from ...knowledge.workshop import Workshop
+from ...lake.connections import connect
 from ...lake.run import Run
 from ...lake.snapshot import Snapshot
-from ...lake.views import connect, define
+from ...lake.views import define
 from ...topics.learner import TopicLearner
 from .exercises import Answer, Exercise, Pair, as_a_filter_says
 
