@@ -55,7 +55,7 @@ def _verdicts(search: Search, scored: Scored) -> pl.DataFrame:
     if not len(rows):
         return pl.DataFrame(schema=_VERDICTS)
 
-    def judge(opinion: Opinion | Scored) -> pl.DataFrame:
+    def judge(opinion: Opinion) -> pl.DataFrame:
         is_fair = np.isin(opinion.held_out.text_ids, search.fairly_judged)
         return verdicts(opinion.scores[rows], opinion.held_out, search.topic.recall, is_fair)
 

@@ -1,6 +1,7 @@
 """What a filter's method has to provide. The verdicts, the lists and the lake are the same for all."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,11 +29,6 @@ class HeldOut(NamedTuple):
     text_ids: np.ndarray
 
 
-class Opinion(NamedTuple):
-    scores: np.ndarray
-    held_out: HeldOut
-
-
 class Options(NamedTuple):
     model: str | None = None  # a hub name or a folder
     scheme: str | None = None  # to pre-train on
@@ -44,9 +40,14 @@ class Trained(NamedTuple):
     notes: Sequence[str] = ()  # for the report: what it learned from, besides the judgements
 
 
-class Scored(NamedTuple):
+@dataclass(frozen=True)
+class Opinion:
     scores: np.ndarray  # for each document, on the scale of `held_out`. Higher is more relevant.
     held_out: HeldOut
+
+
+@dataclass(frozen=True)
+class Scored(Opinion):
     is_stranger: np.ndarray  # the method has too little to go on
     # (document, keyword, contribution): at most so many for each document, and as many against it.
     reasons: Callable[[int], pl.DataFrame]

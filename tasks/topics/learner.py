@@ -77,7 +77,8 @@ class TopicLearner:
             return found.filter(pl.col("document") < self._size)
 
         without_codes = partial(opinion, with_codes=False) if any(guise.codes for guise in shared_out) else None
-        return Scored(*opinion(with_codes=True), self._are_strangers(judged), explain, without_codes)
+        usual = opinion(with_codes=True)
+        return Scored(usual.scores, usual.held_out, self._are_strangers(judged), explain, without_codes)
 
     def guises(self, judged: Array, relevant: Array) -> dict[Guise, Array]:
         """Of the unjudged documents, if there are any."""
