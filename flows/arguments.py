@@ -17,7 +17,13 @@ _EFFORTS = {
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
-    options = _parser().parse_args(arguments)
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    # argparse takes paths only up to the next option, even where that leaves none.
+    if rest and ("paths" not in options or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        options.paths = [*options.paths, *map(Path, rest)]
     leading_lake = vars(options).pop("leading_lake")
     options.lake = vars(options).get("lake", leading_lake)
     if action := vars(options).pop("action", None):
@@ -143,7 +149,9 @@ def _add_filter_commands(parser: ArgumentParser) -> None:
         return added
 
     train = command("train", "learn a topic from judgements, or from a description", paths="*")
-    train.add_argument("--label-column", metavar="COLUMN", help="the heading of the judgements (default: found)")
+    train.add_argument(
+        "--label-column", metavar="COLUMN", help="the judgements' heading (default: as before, or found)"
+    )
     train.add_argument("--relevant", metavar="A,B", help="the grades that are relevant; the others are noise")
     train.add_argument("--describe", metavar="TEXT_OR_FILE", help="the topic, in a few sentences")
     train.add_argument("--method", help="best or transformer (default: the filter's last, or best)")

@@ -50,8 +50,9 @@ def filter_train(
     grades = [] if relevant is None else named_grades(relevant)
     may_be_new = bool(files or describe)
     with open_run(root, "filter train", create=may_be_new) as run:
-        topic = filter_named(run, name, may_be_new=may_be_new).told(method, Options(model, scheme), describe)
-        judgements = step("Reading judgements", read_judgements, files, label_column, grades, topic.meanings, choices)
+        topic = filter_named(run, name, may_be_new=may_be_new)
+        topic = topic.told(method, Options(model, scheme), describe, label_column)
+        judgements = step("Reading judgements", read_judgements, files, label_column, grades, topic.known(), choices)
         refuse_without_judgements(judgements, describes=bool(describe) and not grades)
         imports = read_files(run, files, filter_purpose(choices, judgements.headings)) if files else []
         topic = record_sheets(run, topic, judgements, imports)

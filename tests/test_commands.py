@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx
 import pytest
 import yaml
+from bunrui.flows.arguments import parse_arguments
 from bunrui.flows.deployments import every_flow
 from bunrui.flows.server import embedded_server
 from bunrui.tasks.nightly.settings import Schedule
@@ -81,6 +82,20 @@ def test_a_configured_server_gets_the_flow_and_the_embedded_one_wants_its_secret
         settings["PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED"] = "false"  # the embedded server has no such route
         done, _ = process("ingest", table, **settings)
         assert (done.returncode, client.post("/flow_runs/count").json()) == (0, before + 1)
+
+
+@pytest.mark.parametrize("command", ["ingest", "review", "filter train 電池", "filter next 電池", "filter apply 電池"])
+@pytest.mark.parametrize("rest", ["--lake L a b", "a --lake L b", "a b --lake L"])
+def test_options_may_stand_anywhere_among_the_paths(command, rest):
+    options = parse_arguments(f"{command} {rest}".split())
+    assert (options.paths, options.lake) == ([Path("a"), Path("b")], Path("L"))
+
+
+@pytest.mark.parametrize("arguments", ["status more", "ingest a --lable b"])
+def test_what_no_command_takes_is_refused(arguments, capsys):
+    with pytest.raises(SystemExit):
+        parse_arguments(arguments.split())
+    assert "unrecognized arguments" in capsys.readouterr().err
 
 
 def test_every_flow_is_a_deployment():

@@ -241,7 +241,7 @@ def test_an_old_list_changes_only_the_judgements_that_were_edited_in_it(filtered
 
 def test_a_wrong_grade_or_column_is_corrected_by_running_again(lake):
     rows = [hit | {"評価": "ABC"[place % 3], "再評価": "AC  "[place % 4]} for place, hit in enumerate(FIRST[:12])]
-    train(rows, relevant="A,B")
+    train(rows, relevant="A,B", label_column="評価")
     assert "from relevant to noise, replacing 4" in str(filter_train("電池", relevant="A").report)
     assert sum(standing(lake).values()) == 4
     assert "another column: 6" in str(train(rows, label_column="再評価").report)
@@ -297,6 +297,21 @@ def test_judging_a_list_from_the_top_leads_to_a_stop_and_only_its_noise_does_not
     assert "Read 0 judgements" in str(filter_train("電池", ["next.xlsx"]).report)
     assert "is not yet assured" in str(train([row for row in rows if row["judgement"] == "×"]).report)
     assert "has probably been reached" in str(train(rows[::-1]).report)
+
+
+def test_a_stop_does_not_speak_for_rows_with_too_little_text(filtered):
+    bare = {"文献番号": "特開2021-000001", "発明の名称": "歯車"}
+    files = [write_table("hits.csv", HITS[120:]), write_table("bare.csv", [bare])]
+    rows = filter_next("電池", files, count=999).results
+    report = train(filled_in(rows.filter(pl.col("source_id") != bare["文献番号"]))).report
+    assert "cannot speak for 1 application with too little text" in str(report)
+
+
+def test_the_label_column_is_remembered(lake):
+    both = [hit | {"担当": hit["判定"], "判定": "×"} for hit in judged(FIRST[:30])]
+    train(both[:20], label_column="担当")
+    train(both)
+    assert standing(lake) == {hit["文献番号"]: TRUTH[hit["文献番号"]] for hit in both}
 
 
 def test_a_watch_lists_what_is_new_and_repeats_what_is_unread(filtered):

@@ -87,3 +87,11 @@ def test_each_spot_check_stands_for_its_lists_share_of_the_skipped():
     assert (checks.judged, checks.relevant, checks.recall) == (9, 1, 50 / (50 + 100 / 4))
     # One in nine is at least 1 - 0.8 ** (1 / 9) with 80% confidence.
     assert checks.recall_at_most == pytest.approx(50 / (50 + 25 * 9 * (1 - 0.8 ** (1 / 9))))
+
+
+@pytest.mark.parametrize("sample", ["nnnnn", "....."])
+def test_a_skipped_row_that_is_judged_relevant_is_a_miss_though_it_was_not_drawn(sample):
+    place = pl.int_range(pl.len())
+    marks = {"read": place < 14, "relevant": False, "spot_check": place.is_between(14, 18)}
+    checks = spot_checked(listing("r" * 14 + sample + "r" * 16 + "." * 50, **marks))
+    assert (checks.relevant, checks.others, checks.recall, checks.recall_at_most) == (0, 16, 14 / 30, 14 / 30)

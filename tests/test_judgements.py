@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from bunrui.tasks.errors import BunruiError
 from bunrui.tasks.ingest.grades import named_grades
-from bunrui.tasks.ingest.judgements import holds_judgements, read_judgements
+from bunrui.tasks.ingest.judgements import Known, holds_judgements, read_judgements
 from documents import DRAFT
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,8 +20,9 @@ def sheet(**columns):
     return write_table(Path("sheet.csv"), [{"文献番号": f"特開2020-{n}"} | row for n, row in enumerate(rows, 1)])
 
 
-def read(path, heading=None, relevant=None, known=None):
-    return read_judgements([path], heading, named_grades(relevant) if relevant else [], known or {})
+def read(path, heading=None, relevant=None, known=None, earlier_heading=None):
+    told = Known("電池", known or {}, earlier_heading)
+    return read_judgements([path], heading, named_grades(relevant) if relevant else [], told)
 
 
 def outcomes(path, **options):
@@ -88,6 +89,7 @@ def test_named_grades_are_relevant_and_the_others_noise(cells, relevant, expecte
         ("判定", "X Y X", None, "line 2: 'X'"),
         ("ノイズ", "1 0 1", None, "may mean relevant or noise"),
         ("判定", "A B C", "A,V", "names 'V', which no row has. The grades are: A, B, C."),
+        ("判定", "A 取消 C", "A", "line 3: '取消' in the column '判定' is no grade"),
         ("判定", "A C 必要", "A", "line 4: '必要' in the column '判定' looks relevant"),
         ("判定", "必要 ノイズ " * 10 + "必用", "必要", "line 22: '必用' in the column '判定' occurs once"),
     ],
@@ -109,7 +111,11 @@ def test_remembered_grades_hold_beside_plain_words_until_they_are_corrected():
 
 @pytest.mark.parametrize(
     ("known", "relevant", "confirmed"),
-    [({"1": False, "2": True, "3": True}, "2,3", "nn"), ({"0": True, "1": False}, "0", "nr")],
+    [
+        ({"1": False, "2": True, "3": True}, "2,3", "nn"),
+        ({"0": False, "1": False, "2": True}, "2", "nn"),
+        ({"0": True, "1": False}, "0", "nr"),
+    ],
 )
 def test_a_plain_word_keeps_a_contrary_meaning_only_when_that_is_confirmed(known, relevant, confirmed):
     later = sheet(判定=["1", "0"])
@@ -122,7 +128,23 @@ def test_a_later_sheet_of_the_same_kind_needs_no_confirmation():
     assert outcomes(sheet(ノイズ=["1", "0"]), known={"0": True, "1": False}) == "nr"
     scale = {"1": False, "2": True}
     assert outcomes(sheet(判定=["1", "0", "2"]), known=scale) == "nnr"
-    assert outcomes(sheet(判定=["1", "1"]), known=scale) == "nn"
+    assert outcomes(sheet(判定=["0", "0"]), known=scale | {"0": False}) == "nn"
+
+
+@pytest.mark.parametrize("cells", ["○×", "○○"])
+def test_marks_that_would_all_be_noise_are_asked_about(cells):
+    with pytest.raises(BunruiError, match="add --relevant ◎"):
+        read(sheet(判定=cells), known={"◎": True, "○": False, "×": False})
+
+
+def test_the_column_that_was_named_before_is_read_again():
+    both = sheet(担当判定=["必要", "ノイズ"], 評価=["×", "○"])
+    with pytest.raises(BunruiError, match="any of the columns 評価, 担当判定"):
+        read(both)
+    assert outcomes(both, earlier_heading="担当判定") == "rn"
+    assert outcomes(both, earlier_heading="担当判定", heading="評価") == "nr"
+    assert outcomes(sheet(担当判定=["", ""], 評価="×○"), earlier_heading="担当判定") == ""
+    assert outcomes(sheet(judgement="×○"), earlier_heading="担当判定") == "nr"
 
 
 def test_the_column_is_found_by_its_heading_and_else_by_its_cells():

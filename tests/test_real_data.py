@@ -6,7 +6,7 @@ from bunrui.flows.evaluate import evaluate
 from bunrui.flows.ingest import ingest
 from bunrui.flows.manual import manual
 from bunrui.tasks.ingest.imports import read_file
-from bunrui.tasks.ingest.judgements import read_judgements
+from bunrui.tasks.ingest.judgements import Known, read_judgements
 from bunrui.tasks.ingest.readers import read_records
 from bunrui.tasks.ingest.record import Reject
 from samples import ask
@@ -95,6 +95,6 @@ def test_every_other_table_is_read_or_refused_with_the_cause(real_data):
 
 
 def test_the_english_judgements_are_read(real_data):
-    judgements = read_judgements(sorted((real_data / "relevance").iterdir()), None, [], {})
+    judgements = read_judgements(sorted((real_data / "relevance").iterdir()), None, [], Known("電池", {}, None))
     assert (judgements.headings, len(judgements.rows)) == (["label"], 3942)
     assert sum("abstract" not in judged.record for judged in judgements.rows) == 393

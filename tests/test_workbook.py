@@ -21,7 +21,7 @@ from bunrui.flows.filter_watch import filter_watch
 from bunrui.tasks.errors import BunruiError
 from bunrui.tasks.filtering.assessment import DOUBTS
 from bunrui.tasks.ingest.imports import read_file
-from bunrui.tasks.ingest.judgements import read_judgements
+from bunrui.tasks.ingest.judgements import Known, read_judgements
 from bunrui.tasks.ingest.labels import LabelColumn
 from bunrui.tasks.ingest.readers import read_records, readers_for
 from bunrui.tasks.ingest.record import Reject
@@ -184,11 +184,11 @@ def test_decisions_are_left_to_review(result):
     saved = {"番号": "特開2020-1", "判定": "○", "誤りの分類": "", "判定日時": "2024-03-01", "実行ID": "r"}
     assert "are not labels as they stand" in read(write_table("page.csv", [saved]), "判定")
     with pytest.raises(BunruiError, match="taken back by `bunrui review`"):
-        read_judgements([Path("page.csv")], None, [], {})
+        read_judgements([Path("page.csv")], None, [], Known("電池", {}, None))
 
 
 def test_a_batchs_decisions_are_never_taken_for_a_filters(result):
-    judgements = read_judgements([type_into(result, C5="○", C7="○")], None, [], {})
+    judgements = read_judgements([type_into(result, C5="○", C7="○")], None, [], Known("電池", {}, None))
     assert (judgements.headings, len(judgements.rows)) == (["判定"], 1)
 
 
@@ -259,6 +259,21 @@ def test_a_list_is_best_first_and_can_be_handed_back(lake):
         date(2020, 4, 1),
         "hits.csv, line 2",
     )
+
+
+def test_a_list_suits_its_filter_and_no_other(lake):
+    graded = [hit | {"判定": "◎" if "H01M" in hit["FI"] else "○"} for hit in TRAINING]
+    filter_train("電池", [write_table("judged.csv", graded)], relevant="◎")
+    grant = next(hit for hit in graded if hit["判定"] == "◎") | {"登録番号": "特許7000001"}
+    filter_watch("電池", [write_table("week.csv", [grant])], out="list.xlsx", language="en")
+    assert column(rows_of("list.xlsx"), "status (bunrui)") == ["read"]
+    assert "type relevant or noise." in cells_of("list.xlsx")[1][0]
+
+    type_into("list.xlsx", C5="noise")
+    with pytest.raises(BunruiError, match="is a list of the filter 電池"):
+        filter_train("制動", ["list.xlsx"])
+    report = filter_train("制動", ["list.xlsx"], label_column="decision (bunrui)", describe="制動").report
+    assert "0 relevant, 1 noise" in str(report)
 
 
 def test_a_reviewed_list_is_kept_while_any_of_its_rows_is_rejected(lake, bunrui):

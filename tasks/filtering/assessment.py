@@ -64,14 +64,14 @@ def _verdicts(search: Search, scored: Scored) -> pl.DataFrame:
         # When the office revises its codes, relevant documents lose those that the judged ones had.
         said = said.with_columns(read=pl.col("read") | judge(scored.without_codes())["read"])
     doubts = {
-        "is_short": _is_short(search)[rows],
+        "is_short": has_too_little_text(search)[rows],
         "is_stranger": scored.is_stranger[rows],
         "is_foreign": in_untaught_language(search.lesson)[rows],
     }
     return said.with_columns(document=rows, **doubts).select(_VERDICTS.names()).cast(_VERDICTS)
 
 
-def _is_short(search: Search) -> np.ndarray:
+def has_too_little_text(search: Search) -> np.ndarray:
     """By the standard of the judged documents, so that a filter which learned from titles may judge titles."""
     lesson = search.lesson
     keywords = search.applications.drop_nulls("document")["keywords"].to_numpy()

@@ -10,6 +10,7 @@ from ..console import one_line
 from ..errors import BunruiError, UnreadableError
 from ..ingest.grades import Meanings
 from ..ingest.imports import Import
+from ..ingest.judgements import Known
 from ..ingest.prose import tidy
 from ..ingest.sources import names_a_file, open_source, printable
 from ..lake.run import Run
@@ -32,6 +33,7 @@ class Filter:
     options: Options = field(default_factory=Options)
     description: str | None = None
     meanings: Meanings = field(default_factory=dict)
+    label_column: str | None = None
     recall: float = DEFAULT_RECALL  # the target
     first_steps: dict[int, int] = field(default_factory=dict)  # the step that first gave it each import
     batch: Sequence[int] = ()  # the imports that this step gives it
@@ -45,7 +47,9 @@ class Filter:
             raise BunruiError("--recall must be above 0 and at most 1, such as 0.95.")
         return replace(self, recall=recall)
 
-    def told(self, method: str | None, options: Options, describe: str | Path | None) -> "Filter":
+    def told(
+        self, method: str | None, options: Options, describe: str | Path | None, label_column: str | None
+    ) -> "Filter":
         """Whatever is not given stays as it was."""
         method = checked_name(method or self.method)
         if method == DEFAULT_METHOD and any(options):
@@ -53,15 +57,20 @@ class Filter:
         kept = self.options if method == self.method else Options()
         options = Options(_lasting(options.model) or kept.model, options.scheme or kept.scheme)
         description = self.description if describe is None else _description(describe)
-        return replace(self, method=method, options=options, description=description)
+        label_column = printable(label_column) if label_column else self.label_column
+        return replace(self, method=method, options=options, description=description, label_column=label_column)
+
+    def known(self) -> Known:
+        return Known(self.name, self.meanings, self.label_column)
 
     def save(self, run: Run) -> None:
-        grades = {
+        of_sheets = {
+            "label_column": self.label_column,
             "relevant_grades": sorted(grade for grade, is_relevant in self.meanings.items() if is_relevant),
             "noise_grades": sorted(grade for grade, is_relevant in self.meanings.items() if not is_relevant),
         }
         row = {"filter": self.name, "step": self.step, "method": self.method, "description": self.description}
-        run.write("filters", frame("filters", [row | self.options._asdict() | grades]))
+        run.write("filters", frame("filters", [row | self.options._asdict() | of_sheets]))
 
 
 def filter_named(run: Run, name: str, *, may_be_new: bool = False) -> Filter:
@@ -70,6 +79,10 @@ def filter_named(run: Run, name: str, *, may_be_new: bool = False) -> Filter:
         found = matching(name, filters["filter"])
         steps = fetch(db, "from filter_steps where filter = $name order by step", name=found)
     if not found:
+        if Path(name).suffix and names_a_file(name):
+            raise BunruiError(
+                f"{printable(name)} looks like a file. The filter's name comes first, and then the files."
+            )
         if may_be_new:
             return Filter(_new_name(name))
         choice = f"Choose from: {', '.join(filters['filter'])}." if len(filters) else "The lake has none yet."
@@ -84,6 +97,7 @@ def filter_named(run: Run, name: str, *, may_be_new: bool = False) -> Filter:
         Options(row["model"], row["scheme"]),
         row["description"],
         dict.fromkeys(row["relevant_grades"], True) | dict.fromkeys(row["noise_grades"], False),
+        row["label_column"],
         steps["target_recall"][-1],
         {import_id: step for step, ids in steps.select("step", "import_ids").reverse().rows() for import_id in ids},
     )
@@ -91,8 +105,6 @@ def filter_named(run: Run, name: str, *, may_be_new: bool = False) -> Filter:
 
 def _new_name(name: str) -> str:
     name = " ".join(one_line(printable(name)).split())
-    if Path(name).suffix and names_a_file(name):
-        raise BunruiError(f"{name} looks like a file. The filter's name comes first: bunrui filter train NAME {name}")
     if not 0 < len(name) <= MAX_NAME_CHARACTERS:
         raise BunruiError(f"A filter's name has 1 to {MAX_NAME_CHARACTERS} characters, unlike {name[:80]!r}.")
     return name

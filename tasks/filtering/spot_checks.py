@@ -18,6 +18,7 @@ _IS_SKIPPED = ~pl.col("read")
 class SpotChecks(NamedTuple):
     judged: int
     relevant: int
+    others: int  # skipped rows outside the sample that have been judged relevant
     recall: float
     recall_at_most: float  # with CONFIDENCE
     unread: int  # rows to read that are not judged yet, and count as the filter said
@@ -32,25 +33,30 @@ def with_spot_checks(rows: pl.DataFrame, name: str) -> pl.DataFrame:
 
 
 def spot_checked(history: pl.DataFrame) -> SpotChecks | None:
-    """From the latest lists whose spot checks have come back. Each stands for its share of the skipped rows."""
-    is_checked = pl.col("spot_check") & IS_JUDGED
-    # A repeated row belongs to the list that first had it.
-    decided = history.filter(~pl.col("is_judged"), pl.col("listed").fill_null(NEW) == NEW)
-    steps = decided.filter(is_checked)["step"].unique().top_k(RECENT_LISTS)
+    """From the latest lists whose spot checks have come back. Each stands for its share of the skipped rows.
+
+    Any skipped row that is judged relevant was missed for certain, whether or not it was drawn.
+    """
+    is_checked, is_missed = pl.col("spot_check") & IS_JUDGED, _IS_SKIPPED & pl.col("is_relevant")
+    # A repeated row belongs to the list that first had it, and `filter next` skips nothing.
+    decided = history.drop_nulls("spot_check").filter(~pl.col("is_judged"), pl.col("listed").fill_null(NEW) == NEW)
+    steps = decided.filter(is_checked | is_missed)["step"].unique().top_k(RECENT_LISTS)
     if steps.is_empty():
         return None
     rows = decided.filter(pl.col("step").is_in(steps.implode()))
     by_list = rows.group_by("step").agg(
         found=pl.coalesce("is_relevant", "relevant").filter("read").sum(),
-        missed=_IS_SKIPPED.sum() * pl.col("is_relevant").filter(is_checked).mean(),
+        implied=_IS_SKIPPED.sum() * pl.col("is_relevant").filter(is_checked).mean(),
+        certain=is_missed.sum(),
     )
-    found, missed = float(by_list["found"].sum()), float(by_list["missed"].sum())
+    found, implied, certain = (float(by_list[name].sum()) for name in ("found", "implied", "certain"))
     checked = rows.filter(is_checked).unique("application")["is_relevant"]
     judged, relevant = len(checked), int(checked.sum())
+    others = rows.filter(is_missed)["application"].n_unique() - relevant
     unread = rows.filter("read", ~IS_JUDGED)["application"].n_unique()
-    if not relevant:
-        return SpotChecks(judged, 0, 1.0, 1.0, unread)
-    # The Clopper-Pearson bound on the share that is relevant. Those that were seen are missed for certain.
-    lowest_share = betaincinv(relevant, judged - relevant + 1, 1 - CONFIDENCE)
-    fewest_missed = max(missed * lowest_share * judged / relevant, relevant)
-    return SpotChecks(judged, relevant, found / (found + missed), found / (found + fewest_missed), unread)
+    if not certain:
+        return SpotChecks(judged, 0, 0, 1.0, 1.0, unread)
+    # The Clopper-Pearson bound on the share that is relevant.
+    least = implied * betaincinv(relevant, judged - relevant + 1, 1 - CONFIDENCE) * judged / relevant if relevant else 0
+    recall, recall_at_most = (found / (found + max(missed, certain)) for missed in (implied, least))
+    return SpotChecks(judged, relevant, others, recall, recall_at_most, unread)

@@ -92,10 +92,12 @@ def what_it_lacks(search: Search) -> str | None:
     relevant, noise = int(lesson.relevant.sum()), int((~lesson.relevant).sum())
     if lesson.description or (relevant and noise):
         return None
+    advice = "A blank is unjudged, not noise, and so is a dash."
+    if textless := search.applications["is_relevant"].count() - len(lesson.judged):
+        advice = f"The lake lacks the text of {counted(textless, 'judged application')}: ingest their files."
     return (
         f"The filter {search.topic.name} cannot learn yet: it has {counted(relevant, 'relevant document')} and "
-        f"{noise:,} of noise with text. It needs one of each, or a description (--describe). "
-        "A blank is unjudged, not noise, and so is a dash."
+        f"{noise:,} of noise with text. It needs one of each, or a description (--describe). {advice}"
     )
 
 

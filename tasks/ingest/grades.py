@@ -21,6 +21,7 @@ _NOISE += "NOISE IRRELEVANT NOTRELEVANT EXCLUDE EXCLUDED NG"
 ANSWERS = f"{_YES} {_NO}".split()  # to the heading's question, which may be whether the row is noise
 PLAIN: dict[str, bool] = dict.fromkeys(f"{_YES} {_RELEVANT}".split(), True)
 PLAIN |= dict.fromkeys(f"{_NO} {_NOISE}".split(), False)
+WITHDRAWALS = {"取消", "取り消し", "取消し", "取り消す", "撤回", "WITHDRAW", "WITHDRAWN"}
 _UNDECIDED = re.compile(r"\?+|保留|未|未(判定|評価|確認|定|読)|不明|要(確認|検討)|TBD|MAYBE|UNSURE|UNKNOWN|PENDING")
 _ASKS_FOR_NOISE = re.compile("ノイズ|不要|除外|対象外|NOISE|IRRELEVANT|EXCLUD")
 _LOOK_ALIKES = str.maketrans("〇◯⚪⭕✕✖✗✘☓╳❌", "○○○○×××××××", "\ufe0e\ufe0f")
@@ -55,6 +56,8 @@ def named_grades(relevant: str | Sequence[str]) -> list[str]:
 
 def settle_meanings(cells: Sequence[Cell], named: Sequence[str], remembered: Meanings) -> Meanings:
     """The filter's grades, once --relevant has `named` some. Every other cell must be plain, or undecided."""
+    if withdrawal := next((cell for cell in cells if cell.grade in WITHDRAWALS), None):
+        raise _refusal(withdrawal, "is no grade. To withdraw a judgement, give the sheet to `bunrui review`")
     cells = [cell for cell in cells if cell.grade in named or cell.grade in remembered or not is_undecided(cell.grade)]
     counts = Counter(cell.grade for cell in cells)
     if not named:
@@ -92,14 +95,13 @@ def _refuse_unclear(cells: Sequence[Cell], counts: Counter[str]) -> None:
 
 def _refuse_contrary(cells: Sequence[Cell], remembered: Meanings) -> None:
     """A grade that is spelled like a plain word, but means the opposite, may be meant plainly in a later sheet."""
-    grades = {cell.grade for cell in cells}
-    # Such as 1 and 0 after a scale from 1 to 3, which would all be noise.
-    is_new_pair = bool(grades - remembered.keys()) and not any(remembered.get(grade) for grade in grades)
+    # Such as 1 and 0 after a scale from 0 to 3, or ○ and × after one that begins with ◎.
+    is_all_noise = not any(remembered.get(cell.grade) for cell in cells)
     # Such as 0 for "not noise", under a heading that no longer asks that.
     is_reversed = any(remembered.get(grade) and not PLAIN[grade] for grade in ANSWERS)
     for cell in cells:
         is_contrary = cell.grade in ANSWERS and remembered.get(cell.grade) is (not PLAIN[cell.grade])
-        if is_contrary and (is_new_pair or is_reversed) and not _ASKS_FOR_NOISE.search(compact(cell.heading)):
+        if is_contrary and (is_all_noise or is_reversed) and not _ASKS_FOR_NOISE.search(compact(cell.heading)):
             meaning = "relevant" if remembered[cell.grade] else "noise"
             named = ",".join(grade for grade, is_relevant in remembered.items() if is_relevant)
             raise _refusal(

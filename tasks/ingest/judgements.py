@@ -1,8 +1,10 @@
 """Finding the judgements in the sheets that people keep."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -12,16 +14,25 @@ from .grades import ANSWERS, PLAIN, Cell, Meanings, grade_of, is_undecided, sett
 from .imports import read_file
 from .readers import read_records, readers_for
 from .record import Reject, Row
-from .results import FOR_REVIEW, RESULT_COLUMNS, are_of_decisions, is_marked
+from .results import FOR_REVIEW, RESULT_COLUMNS, are_of_decisions, is_marked, names_the_filter
 from .sheets import Choices
 from .sources import printable
 from .spelling import compact
 from .table import Reading
 
 _USUAL = set(map(compact, JUDGEMENTS))
+_LIKE_USUAL = re.compile("|".join(map(re.escape, sorted(_USUAL))))  # such as 担当判定
 _TELLING = PLAIN.keys() - {"有", "有り", "あり", "無", "無し", "なし"}  # which also fill columns such as 審査請求
 _MOST_GRADES = 7
 _PLAIN_SHARE = 0.8  # of a column's cells. The rest are then taken up one by one, as mistakes.
+
+
+class Known(NamedTuple):
+    """The filter, and what it has been told of its sheets before."""
+
+    name: str
+    meanings: Meanings
+    heading: str | None
 
 
 class Judged(NamedTuple):
@@ -45,9 +56,9 @@ class Judgements(NamedTuple):
 
 
 def read_judgements(
-    files: Sequence[Path], heading: str | None, named: Sequence[str], known: Meanings, choices: Choices | None = None
+    files: Sequence[Path], heading: str | None, named: Sequence[str], known: Known, choices: Choices | None = None
 ) -> Judgements:
-    """`named` are the grades that --relevant names, and `known` those that the filter has been told of before."""
+    """`heading` is what --label-column names, and `named` are the grades that --relevant does."""
     found: list[Judged] = []
     headings, passed_over = [], []
     for path in files:
@@ -55,14 +66,19 @@ def read_judgements(
             columns = _columns(records)
             if are_of_decisions(columns):
                 raise BunruiError(f"{printable(path)} is a review page's file or an export. {FOR_REVIEW}.")
-            if chosen := _judgement_column(printable(path), columns, heading, {*named, *known}):
+            if not heading:
+                _refuse_other_filters(printable(path), records, known.name)
+            if chosen := _judgement_column(printable(path), columns, heading, named, known):
                 headings.append(chosen)
                 found += _judged(path, records, chosen)
             elif columns or len(tables) == 1:  # and not drafts, or rows with no column to spare, beside another table
-                passed_over.append(_no_column(printable(path), columns, heading))
+                table = printable(path) if len(tables) == 1 else f"The table at {records[0]['place']}"
+                passed_over.append(_no_column(table, columns, heading))
     if heading and passed_over and not headings:
         raise BunruiError(passed_over[0])
-    meanings = settle_meanings([judged.cell for judged in found], named, known) if headings or not files else known
+    meanings = known.meanings
+    if headings or not files:
+        meanings = settle_meanings([judged.cell for judged in found], named, meanings)
     rows = [judged for judged in found if judged.cell.grade in meanings or judged.cell.grade in PLAIN]
     undecided = [cell for _, _, cell in found if cell.grade not in meanings and is_undecided(cell.grade)]
     return Judgements(rows, undecided, meanings, list(dict.fromkeys(headings)), passed_over)
@@ -89,27 +105,40 @@ def _cells(record: Row) -> dict[str, str]:
 
 def _columns(records: list[Row]) -> dict[str, Counter[str]]:
     """How often each column has each grade."""
-    columns = {
-        heading: Counter(grade_of(_cells(row)[heading][:100]) for row in records) for heading in _cells(records[0])
-    }
+    headings = filterfalse(names_the_filter, _cells(records[0]))
+    columns = {heading: Counter(grade_of(_cells(row)[heading][:100]) for row in records) for heading in headings}
     for grades in columns.values():
         del grades[""]
     return columns
 
 
+def _refuse_other_filters(file: str, records: list[Row], name: str) -> None:
+    for heading in filter(names_the_filter, _cells(records[0])):
+        for owner in (_cells(record)[heading] for record in records):
+            if owner and compact(owner) != compact(name):
+                decisions = next(filter(is_marked, _columns(records)), "COLUMN")
+                raise BunruiError(
+                    f"{file} is a list of the filter {owner}, whose topic may not be that of {name}. "
+                    f'To take its judgements all the same, add --label-column "{decisions}".'
+                )
+
+
 def _judgement_column(
-    file: str, columns: dict[str, Counter[str]], heading: str | None, grades: Collection[str]
+    file: str, columns: dict[str, Counter[str]], heading: str | None, named: Sequence[str], known: Known
 ) -> str | None:
+    as_told = next((name for name in columns if compact(name) == compact(heading or known.heading or "")), None)
     if heading:
-        return next((name for name in columns if compact(name) == compact(heading)), None)
-    if decisions := next(filter(is_marked, columns), None):  # the user's own may be about another topic
-        return decisions
+        return as_told
+    # In a workbook, the user's own may be about another topic.
+    if certain := next(filter(is_marked, columns), as_told):
+        return certain
+    plain = [name for name in columns if _is_plain(columns[name], {*named, *known.meanings})]
     usual = [name for name in columns if compact(name) in _USUAL]
-    filled = [name for name in usual if columns[name]]
-    if len(filled) == 1:
-        return filled[0]
-    plain = [name for name in filled or columns if _is_plain(columns[name], grades)]
-    candidates = (plain or filled) if filled else plain + usual[:1]
+    if filled := [name for name in usual if columns[name]]:
+        likely = [name for name in filled if name in plain] or filled
+        candidates = likely + [name for name in plain if name not in usual and _LIKE_USUAL.search(compact(name))]
+    else:
+        candidates = plain + usual[:1]
     if len(candidates) > 1:
         raise BunruiError(
             f"{file}: the judgements could be in any of the columns {', '.join(candidates)}. "

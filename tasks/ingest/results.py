@@ -50,6 +50,10 @@ def is_marked(heading: str) -> bool:
     return heading_key(heading).endswith(_MARK)
 
 
+def names_the_filter(heading: str) -> bool:
+    return heading_key(heading) in map(heading_key, WORKBOOK_FIELDS["marked_filter"])
+
+
 def listed_as(score: str) -> bool | None:
     """Relevant or not, where a filter's list came with the row already judged."""
     return _SCORES_OF_THE_JUDGED.get(score)

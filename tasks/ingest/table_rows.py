@@ -147,11 +147,11 @@ def _labels(sheet: Sheet, row: Cells, label_columns: Sequence[LabelColumn]) -> d
 
 
 def _other_columns(sheet: Sheet) -> dict[int, str]:
-    """The user's own, by position. In a filter's workbook, that includes the decisions."""
+    """The user's own, by position. In a filter's workbook, that includes the decisions and the filter's name."""
     ours = set(map(heading_key, RESULT_COLUMNS)) if has_our_columns(sheet) else set()
     taken = sheet.positions(ALIASES) | {index for index, name in enumerate(sheet.headings) if is_marked(name)}
     if "marked_filter" in sheet.fields:
-        taken -= sheet.positions(["marked_decision"])
+        taken -= sheet.positions(["marked_decision", "marked_filter"])
     return {
         index: " ".join(name.split()) or f"column {index + 1}"
         for index, name in enumerate(sheet.headings)

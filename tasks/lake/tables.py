@@ -272,6 +272,7 @@ TABLES = {
         description=TEXT,
         relevant_grades=TEXTS,
         noise_grades=TEXTS,
+        label_column=TEXT,
     ),
     "filter_steps": _table(
         "command run on a filter",

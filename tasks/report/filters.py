@@ -8,6 +8,7 @@ import polars as pl
 
 from ..console import counted
 from ..errors import BunruiError
+from ..filtering.assessment import has_too_little_text
 from ..filtering.contract import HeldOut, Trained
 from ..filtering.languages import in_untaught_language
 from ..filtering.progress import progress_of
@@ -73,7 +74,9 @@ def spot_check_blocks(search: Search) -> list[str]:
     if not (checks := spot_checked(search.history)):
         return []
     outcome = f"Spot checks of the latest lists: {checks.relevant:,} relevant among {checks.judged:,} judged."
-    if not checks.relevant:
+    if checks.others:
+        outcome += f" Of their other skipped rows, you judged {checks.others:,} relevant."
+    elif not checks.relevant:
         return [f"{outcome} Nothing shows that recall has fallen."]
     unread = f", taking the filter's word for {counted(checks.unread, 'row')} still to read" if checks.unread else ""
     blocks = [f"{outcome} That implies a recall of about {checks.recall:.0%} on those lists{unread}."]
@@ -106,10 +109,11 @@ def stop_blocks(search: Search) -> list[str]:
 def _blind_spot_blocks(search: Search) -> list[str]:
     """Where a row's low rank says nothing."""
     textless = len(search.applications.filter(~IS_JUDGED, pl.col("document").is_null()))
-    foreign = int(np.delete(in_untaught_language(search.lesson), search.lesson.judged).sum())
+    doubts = has_too_little_text(search), in_untaught_language(search.lesson)
+    short, foreign = (int(np.delete(doubt, search.lesson.judged).sum()) for doubt in doubts)
     return [
         f"It cannot speak for {counted(number, 'application')} {which}, which you should read."
-        for number, which in ((textless, "without text"), (foreign, "in another language"))
+        for number, which in ((textless + short, "with too little text"), (foreign, "in another language"))
         if number
     ]
 
@@ -135,7 +139,7 @@ def _reading_blocks(judgements: Judgements) -> list[str | Table]:
         elif not judgements.undecided:
             blocks.append("That column is empty. What is typed over a list's relevant or read is not a judgement.")
     if undecided := [f"{cell.text} ({cell.place})" for cell in judgements.undecided]:
-        blocks.append(f"Undecided, and so left unjudged: {listed(undecided, 5)}.")
+        blocks.append(f"Undecided, and so passed over: {listed(undecided, 5)}.")
     return [*blocks, *judgements.passed_over]
 
 

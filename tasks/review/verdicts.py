@@ -1,18 +1,15 @@
 """What the cells of a decision mean."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from ..digests import digest
 from ..errors import UnreadableError
-from ..ingest.grades import PLAIN, Meanings, grade_of, is_undecided
-from ..report.language import Language
+from ..ingest.grades import PLAIN, WITHDRAWALS, Meanings, grade_of, is_undecided
 from ..schemes import NONE_OF_THESE
 from .categories import Categories
 from .columns import word
 
-_WITHDRAW = {grade_of(word("withdraw", language)) for language in get_args(Language)}
-_WITHDRAW |= {"取り消し", "取消し", "取り消す", "撤回", "WITHDRAWN"}
 _ACCEPT = {"○", "◎", "O", "✓", "✔", "レ", "1", "OK", "YES", "Y", "TRUE", "ACCEPT", "ACCEPTED"}
 _ACCEPT |= {"はい", "採用", "承認", "正", "正解"}
 _REJECT = {"×", "X", "0", "NG", "NO", "N", "FALSE", "REJECT", "REJECTED", "いいえ", "不採用", "却下", "誤", "誤り"}
@@ -36,7 +33,7 @@ class Verdict(NamedTuple):
 
 def scheme_verdict(decision: str, rejected_cell: str, proposed: str, categories: Categories) -> Verdict | None:
     """None if it is undecided."""
-    if grade_of(decision) in _WITHDRAW:
+    if grade_of(decision) in WITHDRAWALS:
         return Verdict(is_withdrawn=True)
     rejected, typed, accepted = categories.named(rejected_cell), set(), set()
     for text, found in categories.split(decision):
@@ -61,7 +58,7 @@ def filter_verdict(decision: str, meanings: Meanings) -> Verdict | None:
         return Verdict(judgement=decision, grade=grade, relevant=meanings[grade])
     if grade in PLAIN:
         return Verdict(judgement=decision, relevant=PLAIN[grade])
-    if grade in _WITHDRAW:
+    if grade in WITHDRAWALS:
         return Verdict(is_withdrawn=True)
     if grade and not is_undecided(grade):
         choices = ", ".join([word("relevant", "ja"), word("noise", "ja"), "○", "×", *meanings])

@@ -3,6 +3,8 @@
 import polars as pl
 
 from ..filtering.filters import Filter
+from ..filtering.search import GRANTED
+from ..ingest.grades import PLAIN
 from ..lake.views import fetch
 from ..report.language import words
 from ..report.result import Result
@@ -34,8 +36,9 @@ def reading_list_layout(result: Result, topic: Filter) -> Layout:
     kinds = {True: word("relevant", language), False: word("noise", language)}
     is_judged = pl.col("judgement").is_not_null()
     is_spot_check = pl.col("spot_check") if "spot_check" in result.rows else pl.lit(False)
+    is_granted = pl.col("listed").eq_missing(GRANTED) if "listed" in result.rows else pl.lit(False)
     status = (
-        pl.when(is_judged)
+        pl.when(is_judged & ~is_granted)
         .then(pl.lit("judged"))
         .when("read")
         .then(pl.lit("read"))
@@ -50,9 +53,11 @@ def reading_list_layout(result: Result, topic: Filter) -> Layout:
         filter=pl.lit(topic.name),
     )
     grades = [*((name, kind) for kind, name in kinds.items()), *sorted(topic.meanings.items())]
+    are_marks_plain = all(topic.meanings.get(mark, PLAIN[mark]) == PLAIN[mark] for mark in "○×")
+    marks = {"marks": say["or_marks"] if are_marks_plain else ""}
     return Layout(
         say["filter_title"].format(**vars(topic)),
-        say["how_to_filter"].format(**say | words("decisions", language)),
+        say["how_to_filter"].format(**say | words("decisions", language) | marks),
         _COLUMNS,
         rows,
         own,
