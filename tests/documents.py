@@ -1,7 +1,9 @@
-"""Invented gazettes and drafts, as text, as Word files and as PDFs."""
+"""Invented gazettes and drafts, as text, as Word files and as PDFs, and tables as .xls."""
 
 import io
+import struct
 import zipfile
+from itertools import accumulate
 
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
@@ -127,3 +129,36 @@ def pdf(*pages, password=None):
     file = io.BytesIO()
     writer.write(file)
     return file.getvalue()
+
+
+def xls(*sheets, texts=("title", "電池")):
+    """Each sheet lists its cells as row, column and the index of a text."""
+
+    def record(kind, body=b""):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def part(kind, records):
+        return record(0x809, struct.pack("<HH12x", 0x600, kind)) + records + record(0xA)
+
+    def entry(name, kind, child, first, size):
+        name = name.encode("utf-16-le")
+        return struct.pack("<64sHBx3l36xlL4x", name, len(name) + 2, kind, -1, -1, child, first, size)
+
+    shared = record(0xFC, struct.pack("<LL", len(texts), len(texts)))
+    for text in texts:  # each opens a record, and runs on into others
+        first, *rest = (text[at : at + 4000].encode("utf-16-le") for at in range(0, len(text), 4000))
+        shared += record(0x3C, struct.pack("<HB", len(text), 1) + first)
+        shared += b"".join(record(0x3C, b"\1" + piece) for piece in rest)
+    parts = [part(0x10, b"".join(record(0xFD, struct.pack("<HH2xL", *cell)) for cell in cells)) for cells in sheets]
+    starts = accumulate(map(len, parts[:-1]), initial=len(part(5, shared)) + 13 * len(parts))
+    listed = b"".join(record(0x85, struct.pack("<L2x3B", start, 1, 0, 65 + n)) for n, start in enumerate(starts))
+    book = part(5, listed + shared) + b"".join(parts)
+    book = book.ljust(512 * (count := max(8, -(-len(book) // 512))), b"\0")
+    # Its sectors: the workbook's, one for the directory, and those of the table that chains them.
+    tables = range(count + 1, count + 2 + count // 120)
+    chains = [*range(1, count), -2, -2, *[-3] * len(tables)]
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 0, len(book))
+    fields = (0x3E, 3, 0xFFFE, 9, 6, len(tables), count, 4096, -2, 0, -2, 0, *tables)
+    header = struct.pack(f"<8s16x5H10x2l4x{5 + len(tables)}l", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", *fields)
+    table = struct.pack(f"<{len(chains)}l", *chains).ljust(512 * len(tables), b"\xff")
+    return header.ljust(512, b"\xff") + book + directory.ljust(512, b"\0") + table

@@ -358,3 +358,9 @@ def test_a_bulk_download_may_have_been_unpacked(capsys):
 def test_a_users_own_table_is_not_taken_for_part_of_a_download(name):
     ids, rejects = outcome(zipped({name: table_text(INVENTED[:2]).encode()}))
     assert (len(ids), rejects) == (2, [])
+
+
+def test_a_compressed_tar_that_swells_from_its_start_is_refused_before_any_member(monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION", 1 << 20)
+    ids, [reject] = outcome(tarred({f"{n}.xml": gazette(1) + b" " * 50_000 for n in range(50)}, bz2.compress))
+    assert (ids, "200 times its own size" in reject) == ([], True)

@@ -295,3 +295,65 @@ def test_a_cell_may_keep_its_heading():
 def test_an_applicants_address_is_not_stored(name, address):
     assert one(f"【発明の名称】傘\n【出願人】{name}{address}")["applicants"] == [name]
     assert one(table_text([{"発明の名称": "傘", "出願人": name + address}]))["applicants"] == [name]
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "【出願番号】特願2020-{0}\n【出願日】2020.1.{0}\n【出願人】架空{0}社",
+        "【出願人】架空{0}社\n【ＦＩ】H01M4/0{0}\n【公開番号】特開2021-{0}",
+        "【公開日】2021.1.{0}\n【公開番号】特開2021-{0}",
+        "【書類名】特許願\n【特許出願人】架空{0}社\n【先の出願に基づく優先権主張】\n【出願番号】特願2019-{0}",
+    ],
+)
+@pytest.mark.parametrize("text", ["【発明の名称】傘{0}", "【発明の名称】傘{0}\n【要約】穴が{0}個ある。"])
+def test_what_stands_above_a_title_belongs_to_that_document(front, text):
+    texts = [f"{front}\n{text}\n".format(n) for n in (1, 2, 3)]
+    documents, _ = read("".join(texts))
+    assert [found | {"place": "file"} for found in documents] == list(map(one, texts))
+
+
+def test_a_form_whose_rows_and_cells_are_content_controls():
+    def controlled(xml):
+        return f"<w:sdt><w:sdtPr/><w:sdtContent>{xml}</w:sdtContent></w:sdt>"
+
+    rows = (f"<w:tr><w:tc>{paragraphs(a)}</w:tc>{controlled(f'<w:tc>{paragraphs(b)}</w:tc>')}</w:tr>" for a, b in FORM)
+    document = one(docx(f"<w:tbl>{''.join(map(controlled, rows))}</w:tbl>"))
+    assert (document["title"], document["abstract"]) == ("電極", "軽い。")
+
+
+SENTENCE = "正極活物質とリチウム・ニッケル複合酸化物とを含む合剤層を集電体の両面に塗布してなる非水電解質二次電池" * 3
+LONG_LINES = (
+    f"【発明の名称】{SENTENCE[:52]}\n【要約】【課題】{SENTENCE}。【解決手段】{SENTENCE}。\n"
+    f"【請求項１】{SENTENCE}。\n【技術分野】{SENTENCE}。"
+)
+
+
+def wrapped(text, width, indent=""):
+    return "\n".join(indent + line[at : at + width] for line in text.split("\n") for at in range(0, len(line), width))
+
+
+@settings(max_examples=30, derandomize=True)
+@given(st.integers(20, 60), st.sampled_from(["", "  ", "　"]))
+def test_text_that_is_wrapped_at_a_width_reads_as_if_it_were_not(width, indent):
+    assert one(wrapped(LONG_LINES, width, indent)) == one(LONG_LINES)
+    [draft] = typed_draft("text", wrapped(SENTENCE, width))
+    assert draft["abstract"] == SENTENCE
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        "・正極の表面を酸化物で被覆した構造\n・負極の表面を炭化物で被覆した構造\n・容器の内面を窒化物で被覆した構造\n以上",
+        f"第１の電極を基板の上に形成する工程\n第２の電極を基板の下に形成する工程\n{SENTENCE}。",
+    ],
+    ids=["bullets", "beside a longer line"],
+)
+def test_a_list_of_lines_that_are_alike_is_not_joined(abstract):
+    assert one(f"【要約】\n{abstract}")["abstract"] == abstract
+
+
+@pytest.mark.parametrize("line", ["発明者：秘密", "東京都秘密区秘密一丁目１番１号"])
+def test_a_full_line_does_not_run_on_into_a_name_or_an_address(line):
+    name = "架空の電池と電極の材料研究所株式会社"
+    assert one(f"{wrapped(LONG_LINES, 23)}\n【出願人】{name}\n{line}")["applicants"] == [name]

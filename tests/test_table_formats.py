@@ -17,6 +17,7 @@ from bunrui.tasks.ingest.labels import LabelColumn
 from bunrui.tasks.ingest.readers import read_records, readers_for
 from bunrui.tasks.ingest.sources import Source
 from bunrui.tasks.ingest.table import Reading
+from documents import xls
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import read, table_text
@@ -155,6 +156,9 @@ def test_an_english_row_is_a_lesser_copy_and_its_text_column_a_last_resort():
         ("特開2020-1\n特許5944598\n", "numbers but no text"),
         ('{"title": "電', "not valid JSON: Unterminated string"),
         (b"PAR1 and no more", "not a Parquet file"),
+        (b"\xd0\xcf\x11\xe0 and no more", "damaged or protected"),
+        (b"PK\3\4" + bytes(26) + b"mimetypeapplication/vnd.oasis.opendocument.spreadsheet", "OpenDocument"),
+        ('<html xmlns:x="urn:schemas-microsoft-com:office:excel"><table>', "save it as .xlsx"),
     ],
 )
 def test_what_holds_no_documents_is_refused_with_the_cause(content, reason):
@@ -187,12 +191,16 @@ def test_a_name_that_is_damaged_in_one_place_ends_in_no_crash(write, name):
             assert read(content[: match.start()] + b"X" + content[match.start() + 1 :])[0][0]["title"] == "電池"
 
 
-def without_references(content):
-    """As some programs write a sheet: only its rows say where they are."""
+def edited(content, pattern, replacement):
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(result := io.BytesIO(), "w") as new:
         for name in old.namelist():
-            new.writestr(name, re.sub(rb'<c r="\w+"', b"<c", old.read(name)))
+            new.writestr(name, re.sub(pattern, replacement, old.read(name)))
     return result.getvalue()
+
+
+def without_references(content):
+    """As some programs write a sheet: only its rows say where they are."""
+    return edited(content, rb'<c r="\w+"', b"<c")
 
 
 def repeated_in_parquet():
@@ -209,9 +217,48 @@ def repeated_in_parquet():
         (lambda: workbook([("A1", "title"), ("XFD1048576", "電池")]), "30,000,000 cells"),
         (lambda: without_references(workbook([*WIDE_ROW, ("A1048576", "電池")])), "30,000,000 cells"),
         (lambda: workbook((f"A{row}", "電" * 30_000) for row in range(1, 1000)), "200 times its own size"),
+        (lambda: edited(workbook([("A1", "title"), ("B9", "電池")]), b'"B9"', b'"ZZZZZ9"'), "30,000,000 cells"),
+        (lambda: edited(workbook([("A1", "title")]), b'uniqueCount="1', b'uniqueCount="4000000000'), "30,000,000"),
+        (lambda: xls([(0, 0, 0), (65_535, 65_535, 1)]), "16,384 columns"),
+        (lambda: xls(*[[(0, 0, 0), (65_535, 255, 1)]] * 2), "30,000,000 cells"),
+        (lambda: xls([(row, 0, 1) for row in range(1000)], texts=["池" * 9000, "電" * 30_000]), "200 times its own"),
         (repeated_in_parquet, "200 times its own size"),
     ],
 )
 def test_a_small_file_that_would_fill_the_memory_is_refused(content, limit):
     with pytest.raises(UnreadableError, match=limit):
         read(content())
+
+
+@given(st.integers(0, 700), st.sampled_from([0, 2, 128, 255]))
+def test_an_xls_that_is_damaged_in_one_place_ends_in_no_crash(at, byte):
+    content = bytearray(xls([(0, 0, 0), (1, 0, 1)]))
+    content[at] = byte
+    with suppress(UnreadableError):
+        read(bytes(content))
+
+
+def test_an_xls_within_the_limits_is_read():
+    records, _ = read(xls([(0, 0, 0), (1, 0, 1)], [(0, 1, 0), (999, 1, 2)], texts=["title", "電" * 9000, "傘"]))
+    assert [record["title"] for record in records] == ["電" * 9000, "傘"]
+
+
+@pytest.mark.parametrize("header", ["文献番号,発明の名称,備考", '"文献番号","発明の名称",メモ'])
+def test_exports_that_were_joined_into_one_file(header):
+    joined = f"\ufeff文献番号,発明の名称,備考\r\n特開2020-1,電池,\r\n\ufeff{header}\r\n特開2020-2,傘,\r\n\x1a"
+    records, rejects = read(joined)
+    assert ([record["title"] for record in records], rejects) == (["電池", "傘"], [])
+
+
+def test_rows_under_a_header_in_another_order_are_not_misread():
+    first = "文献番号,発明の名称,要約\n特開2020-1,電池,軽い。\n"
+    records, [reject] = read(f"{first}文献番号,要約,発明の名称\n特開2020-2,丸い。,傘\n{first}")
+    assert [record["title"] for record in records] == ["電池", "電池"]
+    assert str(reject).startswith("file, line 3: a table with other columns begins here")
+
+
+@pytest.mark.parametrize(
+    ("number", "doc_id"), [("再表02/012345", "JPWO2002012345A1"), ("WO97/12345", "WO1997012345A1")]
+)
+def test_an_early_international_number_has_two_digits_for_its_year(number, doc_id):
+    assert one(文献番号=number)["doc_id"] == doc_id

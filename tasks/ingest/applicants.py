@@ -17,14 +17,14 @@ _PERSON = re.compile(rf"[{_KANJI}]{{1,6}}\s+[{_KANJI}ぁ-ヶー]{{1,6}}|[ァ-ー
 _ORGANISATION = re.compile("会社|法人|公司|大学|研究|機構|組合|協会|財団|センター")
 _HOUSE_NUMBER = r"\d(?:番|号|[-－‐]\d)|丁目|番地"
 _PLACE = rf"(?![^\s(（]{{0,40}}(?:{_ORGANISATION.pattern}))[^\s(（]{{1,10}}?"
-_ADDRESS = re.compile(
+ADDRESS = re.compile(
     rf"(?:^|[\s(（、])(?:〒|住所|{_PLACE}(?:(?:合衆|共和|王)国\W|[都道府県市区郡](?=.{{0,60}}(?:{_HOUSE_NUMBER}))))"
 )
 
 
 @lru_cache(maxsize=1 << 14)
 def name_alone(applicant: str) -> str:
-    return _ADDRESS.split(tidy(applicant), maxsplit=1)[0].strip()
+    return ADDRESS.split(tidy(applicant), maxsplit=1)[0].strip()
 
 
 def applicant_names(cell: str) -> tuple[tuple[str, ...], bool]:

@@ -5,7 +5,7 @@ import gzip
 import lzma
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from tarfile import BLOCKSIZE
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from ..errors import UnreadableError
 from . import tars, zips
 from .bulk import is_beside_the_gazettes, passed_over
 from .encodings import decoded_name
-from .limits import MEMBERS, NESTING, OverLimitError, check_expansion
+from .limits import EXPANSION, FREE_EXPANSION, MEMBERS, NESTING, OverLimitError, check_expansion
 from .record import Reject
 from .signatures import packing_of
 from .sources import OFFICE_MANIFEST, Source, is_litter
@@ -85,15 +85,17 @@ class _Unpacking:
             return self._zip_members(archive)
         if archive.packing == "tar":
             return self._tar_members(archive.content.open)
-        return self._compressed_members(partial(_open_decompressed, archive))
+        return self._compressed_members(archive)
 
-    def _compressed_members(self, open_stream: Opener) -> Iterator[_Member]:
+    def _compressed_members(self, archive: Source) -> Iterator[_Member]:
+        open_stream = partial(_open_decompressed, archive)
         with open_stream() as file:
             is_tar = packing_of(file.read(BLOCKSIZE)) == "tar"
             while not is_tar and file.read1():  # nothing else tells the size
                 pass
             size = file.tell()
         if is_tar:
+            _refuse_if_its_opening_swells(archive)
             yield from self._tar_members(open_stream)
         else:
             self._count(1, size)
@@ -154,6 +156,14 @@ def _is_archive(source: Source) -> bool:
 def _open_decompressed(source: Source) -> Iterator[Stream]:
     with source.content.open() as packed:
         yield Unpacked(_DECOMPRESSORS[source.packing](packed), packed)
+
+
+def _refuse_if_its_opening_swells(source: Source) -> None:
+    """Unpacking is quick, and reading all the small members that come before the limit is not."""
+    opening = Source(source.name, source.head[: 2 * FREE_EXPANSION // EXPANSION.most])
+    with suppress(DamagedError), _open_decompressed(opening) as file:
+        while file.read1():
+            pass
 
 
 def _source(name: str, member: _Member, archive: Source) -> Source:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .headed_text import NoHeadingsError
+from .headings import unwrapped
 from .readers import read_records, readers_for
 from .record import Found, Recorder, Reject, Row
 from .sheets import Choices
@@ -30,7 +31,8 @@ def _read_any_text(source: Source) -> Iterator[Found] | None:
 
 
 def _drafts(place: str, text: str) -> list[Found]:
-    drafts = [found for found in documents_in(place, text) if isinstance(found, Found)] or [Found(place, abstract=text)]
+    drafts = [found for found in documents_in(place, text) if isinstance(found, Found)]
+    drafts = drafts or [Found(place, abstract=unwrapped(text))]
     if not drafts[0].abstract and not drafts[0].claims:
-        drafts[0].abstract = text.partition("【")[0]
+        drafts[0].abstract = unwrapped(text).partition("【")[0]
     return drafts

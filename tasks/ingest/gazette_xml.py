@@ -83,6 +83,7 @@ _ST96_KINDS = {
     "RegisteredUtilityModelPublication": "U",
 }
 _WEB_PAGE = re.compile(r"<html[\s>]|<!doctype html", re.IGNORECASE)
+_SPREADSHEET = re.compile(r"urn:schemas-microsoft-com:office:(?:excel|spreadsheet)|\A\s*+<(?i:table)\b")
 _PICTURES = {"img", "Image"}
 _BREAKS = {"br", "Br", "p", "P", "entry"}
 _NOT_CODES = {"country", "edition", "IPOfficeCode", "Edition"}
@@ -92,6 +93,8 @@ _IPC_WIDTH = 19  # what follows is the edition, and who assigned the code
 def read_gazette_xml(source: Source) -> Iterator[Found] | None:
     if not is_markup(source.head) or not (opening := source.text(5000)):
         return None
+    if _SPREADSHEET.search(opening):
+        raise UnreadableError("it is a table saved as HTML or XML: open it in Excel and save it as .xlsx")
     _refuse_web_page(opening)
     root = parse_xml(source.as_utf8())
     name = _local_name(root)

@@ -7,9 +7,11 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from .applicants import ADDRESS
 from .numbers import publication_id
 from .prose import CITED_CLAIM, NUMBER_MARK
 from .spelling import compact
+from .wrapping import rejoined
 
 
 class Part(Enum):
@@ -70,6 +72,8 @@ _END_OF_TEXT = re.compile(
     r"(?:(?:発明者|考案者|代理人|弁理士|出願人)(?:氏?名)?[\s:：]|(?:氏名|住所)(?:$|[ 　]?[:：]))",
     re.MULTILINE,
 )
+# However full the line above, since it must not run on into a name or an address.
+_OPENS_A_LINE = re.compile(rf"\s*+(?:{INID})?【|\s*?{ADDRESS.pattern}|{_END_OF_TEXT.pattern}")
 _MARKS = re.compile(rf"【(?:{NUMBER_MARK}|[外式]\d+)】|{INID}\Z")
 # The last two lines above a heading, of which the first may be a number and the other a title.
 _CAPTION = re.compile(r"^[ \t　]*+(\S{7,30}+)(?:\s++([^\n]{1,200}+))?\s*+\Z", re.MULTILINE)
@@ -88,8 +92,12 @@ def untagged(text: str) -> str:
     return _TAG.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def unwrapped(text: str) -> str:
+    return rejoined(untagged(text), _OPENS_A_LINE)
+
+
 def sections(text: str) -> Iterator[Section]:
-    for heading, body in _captioned(*HEADING.split(CITED_CLAIM.sub(r"\1", untagged(text)))):
+    for heading, body in _captioned(*HEADING.split(CITED_CLAIM.sub(r"\1", unwrapped(text)))):
         part = part_of(heading)
         # As a form has it, whether typed or saved from a sheet.
         body = body.strip('", \n') if body.startswith((",", '",')) else body.lstrip(":：")

@@ -12,7 +12,7 @@ _YEAR_AND_SERIAL = r"(?:(明治?|大正?|昭和?|平成?|令和?|[SHR])(\d\d?|�
 _YEARLY = re.compile(f"({'|'.join(_KINDS)}){_YEAR_AND_SERIAL}(?:[ABUY]\\d?)?")
 _REGISTERED = re.compile(r"(特許|特登|実登|実用新案登録|登録実用新案|登実)(\d{1,8})(?:[BUY]\d?)?")
 _INTERNATIONAL = re.compile(
-    r"(再公?表(?:特許)?(?:WO)?|JP-?WO|(?:国際公開)?WO|国際公開)-?(\d{4})[-/]?(\d{1,6})(?:-?A\d?)?"
+    r"(再公?表(?:特許)?(?:WO)?|JP-?WO|(?:国際公開)?WO|国際公開)-?(\d{4}|\d\d(?=/))[-/]?(\d{1,6})(?:-?A\d?)?"
 )
 _CODED_BY_YEAR = re.compile(r"JP-?(?:([SH])(\d\d)-?|(\d{4})(?:[-/]|(?<=20\d\d)(?=\d+-?A)))(\d{1,6})-?([ABUY])\d?")
 _CODED = re.compile(r"JP-?(\d{1,10})-?([ABUY])\d?")
@@ -52,7 +52,9 @@ def publication_id(text: str) -> str | None:
     if match := _REGISTERED.fullmatch(number):
         return f"JP{int(match[2])}{'B' if match[1].startswith('特') else 'U'}"
     if match := _INTERNATIONAL.fullmatch(number):
-        international = f"WO{match[2]}{int(match[3]):06}A1"
+        # Until 2003 the year had two digits, and the first was 1978.
+        year = match[2] if len(match[2]) == 4 else (int(match[2]) - 78) % 100 + 1978
+        international = f"WO{year}{int(match[3]):06}A1"
         return "JP" + international if match[1].startswith(("再", "JP")) else international
     if match := _CODED_BY_YEAR.fullmatch(number):
         year, serial = _year_and_serial(*match.groups()[:4])

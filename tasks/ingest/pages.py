@@ -11,6 +11,7 @@ from .front_page import CONTINUATION, headed_front_page
 from .headings import END_OF_PART
 from .record import Found, Reject
 from .specification import documents_in
+from .wrapping import FULL_LINE, SHORTEST_FULL_LINE, width_of
 
 _PAGE = r"(?:\( *(\d{1,5}) *\))?"
 _RUNNING_HEADER = re.compile(
@@ -24,8 +25,6 @@ _TOP_OF_FRONT_PAGE = re.compile(r"\s*+(?:\Z|\(19\) ?日本国特許庁)")
 _FOOT_OF_FRONT_PAGE = re.compile(r"^[^【\n\f]{0,60}[(（]全 *\d+ *頁[)）]|最終頁に続く", re.MULTILINE)
 # A subscript or an underline is a run of its own, and comes with spaces around it.
 _GAP = re.compile(r"(?<=[^\x00-\x7f]) +|(?<! ) ++(?=[^\x00-\x7f])")
-_FULL_LINE = 0.8  # of the widest on its page
-_SHORTEST_FULL_LINE = 30  # in half-width characters
 _AMENDMENT_NOTICE = "5"  # as in A5
 
 
@@ -105,8 +104,8 @@ def _unwrapped(pages: Sequence[Sequence[str]]) -> str:
     pieces = []
     runs_on = False
     for lines in pages:
-        widths = [len(line.rstrip().encode("cp932", "replace")) for line in lines]
-        full = max(_SHORTEST_FULL_LINE, _FULL_LINE * max(widths, default=0))
+        widths = list(map(width_of, lines))
+        full = max(SHORTEST_FULL_LINE, FULL_LINE * max(widths, default=0))
         for line, width in zip(lines, widths, strict=True):
             pieces.append(line if runs_on and not line.startswith(("　", "  ", "【")) else f"\n{line}")
             runs_on = width >= full

@@ -78,14 +78,15 @@ class Sheet:
         width = len(header.cells)
         alone = {field: groups[0][0] for field, groups in self.columns.items() if len(self.positions([field])) == 1}
         others = {field: groups for field, groups in self.columns.items() if field not in alone}
+        read = [self.headings[index] for groups in self.columns.values() for group in groups for index in group]
         is_adrift = False  # after broken quoting, what follows may be the inside of a cell
-        for line in lines:
+        for line in _under_header(lines, header, read):
             if isinstance(line, Reject):
                 is_adrift = True
                 yield line
                 continue
             place, cells = line
-            if not (filled := _filled(cells)) or cells == header.cells:
+            if not (filled := _filled(cells)):
                 continue
             if sum(map(len, cells)) > DOCUMENT.most:
                 yield Reject(place, str(DOCUMENT.error()))
@@ -102,6 +103,21 @@ class Sheet:
                     values[field] = value
             if values:
                 yield Cells(place, values, cells)
+
+
+def _under_header(lines: Iterable[Line | Reject], header: _Header, read: list[str]) -> Iterator[Line | Reject]:
+    """Exports that were joined repeat their header. Under one with the columns elsewhere, rows would be misread."""
+    own, is_ours = dict(enumerate(header.cells)), True
+    for line in lines:
+        cells = () if isinstance(line, Reject) else line.cells
+        if cells == header.cells:
+            is_ours = True
+        elif read[0] in cells and len(set(read).intersection(cells)) > 1:
+            is_ours = all(cell == own.get(index) for index, cell in enumerate(cells) if cell in read)
+            if not is_ours:
+                yield Reject(line.place, "a table with other columns begins here, and is not read: save it apart")
+        elif is_ours:
+            yield line
 
 
 def read_sheets(source: Source, aliases: Aliases, choices: Choices | None = None) -> Iterator[Sheet]:

@@ -2,10 +2,11 @@
 
 import re
 
+_OPEN_DOCUMENT = rb"PK\x03\x04(?s:.{26})mimetypeapplication/vnd\.oasis"
 # A TAR comes first, because it opens with a member's name, which may be anything.
 _PACKINGS = {
     "tar": re.compile(rb"(?s).{257}ustar(?:\x0000|  \0)"),
-    "zip": re.compile(rb"PK(?:\x03\x04|\x05\x06)"),
+    "zip": re.compile(rb"(?!%b)PK(?:\x03\x04|\x05\x06)" % _OPEN_DOCUMENT),
     "gzip": re.compile(rb"\x1f\x8b\x08"),
     "bzip2": re.compile(rb"BZh[1-9]1AY&SY"),
     "xz": re.compile(rb"\xfd7zXZ\0"),
@@ -36,5 +37,7 @@ def why_never_read(head: bytes) -> str | None:
         return "it is an image, and has no text to read"
     if head.startswith(rb"{\rtf"):
         return "it is RTF: save it as .docx or as text"
+    if re.match(_OPEN_DOCUMENT, head):
+        return "it is in OpenDocument's format: save it as .xlsx or .docx"
     kind = next((kind for kind, signature in _OTHER_ARCHIVES.items() if re.match(signature, head)), None)
     return kind and f"it is {kind}, which is not read: unpack it, or pack it as one ZIP or TAR"

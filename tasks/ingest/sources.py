@@ -90,7 +90,8 @@ class Source:
             return
         with self.content.open() as file, io.TextIOWrapper(cast("IO[bytes]", file), self._codec, newline="") as text:
             try:
-                yield from text
+                # Files that were joined keep their byte order marks, and Windows' `copy` adds a Ctrl+Z.
+                yield from (line.removeprefix("\ufeff") for line in text if line != "\x1a")
             except UnicodeError as error:
                 raise UnreadableError("it was changed while it was being read") from error
 

@@ -15,6 +15,7 @@ AMENDMENT_NOTICE = "補正の掲載"
 _SERIES = {"公開番号": ("特開", "実開"), "公表番号": ("特表", "実表"), "公告番号": ("特公", "実公")}
 _REGISTERED = ("特許", "実登")
 _OPENS_DESCRIPTION = {Part.DESCRIPTION, Part.TECHNICAL_FIELD}
+_ITEMS = {Part.APPLICATION, Part.FILED, Part.IPC, Part.FI, Part.THEMES, Part.FTERMS}
 _PARTY_NUMBER = re.compile(r"^\d{9}\s*")
 
 _Claim = list[str]  # its pieces
@@ -44,13 +45,16 @@ class _Document:
         self._abstract: list[str] = []
         self._claim_sets: list[list[_Claim]] = [[]]  # as filed, and then each amendment's
         self._description: dict[Part, list[Section]] = defaultdict(list)
+        self._leading: set[Part] = set()  # what stands above its number, title and text
         self._within: Part | None = None  # the part that lesser headings belong to
         self._is_past_claims = False
         self._is_amended = False
 
     def is_ended_by(self, section: Section, following: Part) -> bool:
         """Pasted text may lack any part, so a document ends where something that it has comes again."""
-        has_text = bool(self._abstract or self._claim_sets[0] or self._description or self._is_amended)
+        has_text = self._has_text()
+        if section.part in self._leading and _may_lead(section):
+            return (has_text or Part.TITLE in self._items) and not self._is_amended
         match section.part:
             case Part.KIND:
                 return bool(self._numbers) and has_text
@@ -64,6 +68,9 @@ class _Document:
                 return self._has(section.part)
         return False
 
+    def _has_text(self) -> bool:
+        return bool(self._abstract or self._claim_sets[0] or self._description or self._is_amended)
+
     def _has(self, part: Part) -> bool:
         match part:
             case Part.ABSTRACT:
@@ -73,6 +80,8 @@ class _Document:
         return part in self._description
 
     def add(self, section: Section) -> None:
+        if not (self._numbers or Part.TITLE in self._items or self._has_text()) and _may_lead(section):
+            self._leading.add(section.part)
         if not self._continues(section):
             self._within = section.part
             self._open(section)
@@ -113,10 +122,10 @@ class _Document:
             case Part.NUMBER | Part.DATE:
                 if value := _first_line(section):
                     (self._numbers if part is Part.NUMBER else self._dates).setdefault(compact(heading), value)
-            case Part.FORM if heading.endswith("願"):
+            case Part.FORM if _is_application_form(section):
                 # An application form has no number or date yet. Those in it are of earlier applications.
                 self._items = {Part.APPLICATION: [], Part.FILED: []} | self._items
-            case Part.TITLE | Part.APPLICATION | Part.FILED | Part.IPC | Part.FI | Part.THEMES | Part.FTERMS:
+            case _ if part is Part.TITLE or part in _ITEMS:
                 if lines := lines_of(section.body):
                     self._items.setdefault(part, lines)
                 self._is_utility_model |= "考案" in heading
@@ -200,6 +209,14 @@ class _Document:
             return "\n".join(summary)
         rest = map(_text, [*self._description[Part.DESCRIPTION], *self._description[Part.EXPLANATION]])
         return "\n".join([*self._items.get(Part.TITLE, [])[1:], *rest]).strip()
+
+
+def _is_application_form(section: Section) -> bool:
+    return section.part is Part.FORM and section.heading.endswith("願")
+
+
+def _may_lead(section: Section) -> bool:
+    return section.part in {*_ITEMS, Part.APPLICANT, Part.DATE} or _is_application_form(section)
 
 
 def _first_line(section: Section) -> str:

@@ -18,6 +18,7 @@ _MAIN_PART = re.compile(r"word/document\d*\.xml")
 _OLD_MAIN_PART = "WordDocument".encode("utf-16-le")  # a .doc has the same container as an .xls
 # Deleted and moved-away text, a word's reading, and the labels in a drawing.
 _UNSEEN = {"del", "moveFrom", "rt", "drawing", "pict", "pPr"}
+_WRAPPERS = ("{*}sdt", "{*}sdtContent", "{*}customXml")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -82,13 +83,19 @@ class _Text:
 
     def _table(self, table: Element) -> str:
         """A form has its headings in the first column or the first row, with or without 【】."""
-        kept = (row for row in table.iterfind("{*}tr") if row.find("{*}trPr/{*}del") is None)
-        rows = [[self.of(cell) for cell in row.iterfind("{*}tc")] for row in kept]
+        kept = (row for row in _children(table, "tr") if row.find("{*}trPr/{*}del") is None)
+        rows = [[self.of(cell) for cell in _children(row, "tc")] for row in kept]
         if len(rows) > 1 and sum(map(_is_label, rows[0])) > 1 and not _is_label("".join(rows[1][:1])):
             rows = [[label, cell] for row in rows[1:] for label, cell in zip(rows[0], row, strict=False)]
         elif not any(_is_label(row[0]) for row in rows if row):
             return "".join(cell for row in rows for cell in row)
         return "".join(_as_heading(row[0]) + "".join(row[1:]) if len(row) > 1 else "".join(row) for row in rows)
+
+
+def _children(parent: Element, name: str) -> Iterator[Element]:
+    """A template may wrap a row or a cell in a content control."""
+    for child in parent.iterchildren(f"{{*}}{name}", *_WRAPPERS):
+        yield from [child] if str(child.tag).endswith(f"}}{name}") else _children(child, name)
 
 
 def _is_label(cell: str) -> bool:

@@ -1,6 +1,7 @@
 """The rows of an Excel workbook's sheets."""
 
 import re
+import struct
 from collections.abc import Iterator
 from itertools import count
 from zipfile import ZipInfo
@@ -12,24 +13,28 @@ from .cells import Line
 from .limits import CELLS, WORKBOOK, check_expansion
 from .sources import Source
 from .streams import Tape
+from .xls import refuse_xls_if_it_swells
 from .zips import open_member
 
+_DAMAGED = "it is not an Excel workbook that can be opened: it is damaged or protected"
 # Cells that are only formatted close themselves, and take no room.
-_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,4})(\d{1,10})["'](?![^<>]{0,200}/>)""")
+_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,30})(\d{1,30})["'](?![^<>]{0,200}/>)""")
 _ROW_NUMBER = re.compile(rb"""row\s[^<>]{0,200}?\br=["'](\d{1,10})["'][^<>]{0,400}><(?:\w+:)?c(?![^<>]{0,200}\br=)""")
+_CLAIMED_TEXTS = re.compile(rb"""uniqueCount\s*=\s*["'](\d{1,30})""")  # room is taken for them
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,10})<""")
 
 
 def worksheets(source: Source) -> Iterator[Iterator[Line]]:
-    if source.members:
-        refuse_if_it_swells(source)
+    refuse_if_it_swells(source)
     try:
         workbook = fastexcel.read_excel(source.data())
         for name in workbook.sheet_names:
             sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             yield map(Line, row_places(source, name), map(list, sheet.to_polars().fill_null("").iter_rows()))
-    except fastexcel.FastExcelError as error:
-        raise UnreadableError("it is not an Excel workbook that can be opened: it is damaged or protected") from error
+    except BaseException as error:  # the reader panics at some damage, which is no Exception and has no name to import
+        if isinstance(error, fastexcel.FastExcelError) or type(error).__name__ == "PanicException":
+            raise UnreadableError(_DAMAGED) from error
+        raise
 
 
 def row_places(source: Source, sheet: str) -> Iterator[str]:
@@ -38,6 +43,16 @@ def row_places(source: Source, sheet: str) -> Iterator[str]:
 
 def refuse_if_it_swells(source: Source) -> None:
     """A sheet is loaded as a full rectangle, with a copy of a text for each cell that shares it."""
+    if source.members:
+        _refuse_xlsx_if_it_swells(source)
+        return
+    try:
+        refuse_xls_if_it_swells(source.data())
+    except (ValueError, LookupError, struct.error) as error:
+        raise UnreadableError(_DAMAGED) from error
+
+
+def _refuse_xlsx_if_it_swells(source: Source) -> None:
     with Tape(source.content.open) as tape:
 
         def read(part: ZipInfo) -> bytes:
@@ -45,6 +60,7 @@ def refuse_if_it_swells(source: Source) -> None:
                 return file.read()
 
         texts = b"".join(read(part) for part in source.members if "sharedstrings" in part.filename.lower())
+        CELLS.check(max(map(int, _CLAIMED_TEXTS.findall(texts)), default=0))
         lengths = dict(enumerate(map(len, re.split(rb"</(?:\w+:)?si>", texts))))
         shared = 0
         for xml in (read(part) for part in source.members if "sharedstrings" not in part.filename.lower()):
