@@ -184,3 +184,8 @@ def test_half_a_code_is_no_code(text):
 
 def test_a_subclass_is_an_ipc_symbol_but_no_fi():
     assert (ipc_codes("A61B").found, fi_codes("A61B").found) == (["A61B"], [])
+
+
+@pytest.mark.parametrize("dash", ["ー", " ー", "ー ", "　ー　", " - "])
+def test_a_long_vowel_mark_between_digits_is_a_dash(dash):
+    assert publication_id(f"特開2020{dash}28455") == "JP2020028455A"

@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 # NFKC leaves these apart. Gazettes use U+2212 or U+FF0D by generation, and old ones a wave dash.
-_DASHES = re.compile("[‐‑‒–—―−〜~ー](?:(?<!ー)|(?<=[0-9]ー)(?=[0-9]))")  # ー only between digits
+_DASHES = re.compile("[‐‑‒–—―−〜~ー](?:(?<!ー)|(?:(?<=[0-9]ー)|(?<=[0-9] ー))(?= ?[0-9]))")  # ー only between digits
 _OTHER_DIGITS = re.compile(r"[^\D0-9]")  # of other scripts, which a pattern for digits would let into a code
 _FLOAT = re.compile(r"\d{1,15}\.0+|\d(?:\.|(?=E\+))(\d{0,14})E\+?(\d\d?)")
 
