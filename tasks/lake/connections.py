@@ -3,7 +3,7 @@
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -51,7 +51,7 @@ class Connections:
     @contextmanager
     def to(self, snapshot: Snapshot) -> Iterator[Database]:
         """It sees the snapshot as it is now, and no other connection's temporary tables."""
-        engine = self._idle.pop() if self._idle else _Engine(self._scratch)
+        engine = self._take()
         try:
             with faults_explained(snapshot.root), engine.connect(snapshot) as db:
                 yield db
@@ -61,6 +61,11 @@ class Connections:
                 raise BunruiError(f"The lake at {snapshot.root} could not be read. {error}") from error
             raise
         self._idle.append(engine)
+
+    def _take(self) -> _Engine:
+        with suppress(IndexError):  # another thread may take the last between a look and the pop
+            return self._idle.pop()
+        return _Engine(self._scratch)
 
     def close(self) -> None:
         while self._idle:
