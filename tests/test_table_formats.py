@@ -253,11 +253,32 @@ def test_exports_that_were_joined_into_one_file(header):
     assert ([record["title"] for record in records], rejects) == (["電池", "傘"], [])
 
 
-def test_rows_under_a_header_in_another_order_are_not_misread():
+@pytest.mark.parametrize(
+    "header", ["文献番号,要約,発明の名称", "公報番号,要約,発明の名称", "文献番号,発明の名称,出願人"]
+)
+def test_rows_under_a_header_with_other_columns_are_not_misread(header):
     first = "文献番号,発明の名称,要約\n特開2020-1,電池,軽い。\n"
-    records, [reject] = read(f"{first}文献番号,要約,発明の名称\n特開2020-2,丸い。,傘\n{first}")
+    records, [reject] = read(f"{first}{header}\n特開2020-2,丸い。,傘\n{first}")
     assert [record["title"] for record in records] == ["電池", "電池"]
     assert str(reject).startswith("file, line 3: a table with other columns begins here")
+
+
+def test_a_short_export_above_a_wider_one_is_not_lost_in_silence():
+    [record], [reject] = read("文献番号,発明の名称\n特開2020-1,電池\n文献番号,発明の名称,要約\n特開2020-2,傘,丸い。\n")
+    assert record["title"] == "傘"
+    assert str(reject).startswith("file, line 1: a table with other columns begins here")
+
+
+def test_the_line_above_each_joined_export_is_no_document():
+    export = "search URL:,https://example.com/{0}\nid,title,assignee\nJP-202000000{0}-A,Cell {0},X\n"
+    records, rejects = read(export.format(1) + export.format(2))
+    assert ([record["title"] for record in records], rejects) == (["Cell 1", "Cell 2"], [])
+
+
+@pytest.mark.parametrize("above", ["出願人,架空社,要約,電池\n作成,2020年", "文献番号,発明の名称,,"])
+def test_notes_and_a_headers_upper_half_are_no_other_table(above):
+    records, rejects = read(f"{above}\n文献番号,発明の名称,要約,出願人\n特開2020-1,電池,軽い。,架空社\n")
+    assert (len(records), rejects) == (1, [])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..console import one_line
 from .cells import Line
 from .grids import read_grids
+from .joined import under_header
 from .limits import DOCUMENT
 from .record import Reject
 from .sources import Source
@@ -80,7 +81,7 @@ class Sheet:
         others = {field: groups for field, groups in self.columns.items() if field not in alone}
         read = [self.headings[index] for groups in self.columns.values() for group in groups for index in group]
         is_adrift = False  # after broken quoting, what follows may be the inside of a cell
-        for line in _under_header(lines, header, read):
+        for line in under_header(lines, header.position, header.cells, read):
             if isinstance(line, Reject):
                 is_adrift = True
                 yield line
@@ -105,21 +106,6 @@ class Sheet:
                 yield Cells(place, values, cells)
 
 
-def _under_header(lines: Iterable[Line | Reject], header: _Header, read: list[str]) -> Iterator[Line | Reject]:
-    """Exports that were joined repeat their header. Under one with the columns elsewhere, rows would be misread."""
-    own, is_ours = dict(enumerate(header.cells)), True
-    for line in lines:
-        cells = () if isinstance(line, Reject) else line.cells
-        if cells == header.cells:
-            is_ours = True
-        elif read[0] in cells and len(set(read).intersection(cells)) > 1:
-            is_ours = all(cell == own.get(index) for index, cell in enumerate(cells) if cell in read)
-            if not is_ours:
-                yield Reject(line.place, "a table with other columns begins here, and is not read: save it apart")
-        elif is_ours:
-            yield line
-
-
 def read_sheets(source: Source, aliases: Aliases, choices: Choices | None = None) -> Iterator[Sheet]:
     """Every sheet that has a header with any of the aliases or the choices."""
     finder = HeaderFinder(aliases, choices or {})
@@ -127,7 +113,7 @@ def read_sheets(source: Source, aliases: Aliases, choices: Choices | None = None
         top = list(islice(lines, HEADER_WITHIN_ROWS))
         header = finder.find(top)
         if header.columns:
-            yield Sheet(header, chain(top[header.position + 1 :], lines))
+            yield Sheet(header, chain(top, lines))
 
 
 def mention_columns(
