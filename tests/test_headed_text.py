@@ -313,6 +313,25 @@ def test_what_stands_above_a_title_belongs_to_that_document(front, text):
     assert [found | {"place": "file"} for found in documents] == list(map(one, texts))
 
 
+@pytest.mark.parametrize(
+    "front", ["【出願番号】特願2020-1\n【出願日】2020.1.1", "【出願人】架空社", "【公開日】2021.1.1"]
+)
+def test_particulars_that_are_repeated_above_each_part_make_no_second_document(front):
+    document = one(f"{front}\n【発明の名称】傘\n{front}\n【要約】丸い。\n{front}\n【請求項１】丸い傘。")
+    assert (document["title"], document["abstract"], document["claims"]) == ("傘", "丸い。", ["丸い傘。"])
+
+
+def test_two_documents_may_share_a_title_above_their_particulars():
+    texts = [f"【発明の名称】傘\n【出願人】架空{n}社\n【要約】穴が{n}個ある。\n" for n in (1, 2)]
+    documents, _ = read("".join(texts))
+    assert [found | {"place": "file"} for found in documents] == list(map(one, texts))
+
+
+def test_spaces_at_the_ends_of_a_drafts_lines_do_not_count():
+    [draft] = typed_draft("text", "軽い。 \n丸い。")
+    assert draft["abstract"] == "軽い。\n丸い。"
+
+
 def test_a_form_whose_rows_and_cells_are_content_controls():
     def controlled(xml):
         return f"<w:sdt><w:sdtPr/><w:sdtContent>{xml}</w:sdtContent></w:sdt>"

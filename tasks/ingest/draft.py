@@ -32,7 +32,11 @@ def _read_any_text(source: Source) -> Iterator[Found] | None:
 
 def _drafts(place: str, text: str) -> list[Found]:
     drafts = [found for found in documents_in(place, text) if isinstance(found, Found)]
-    drafts = drafts or [Found(place, abstract=unwrapped(text))]
+    drafts = drafts or [Found(place, abstract=_plain(text))]
     if not drafts[0].abstract and not drafts[0].claims:
-        drafts[0].abstract = unwrapped(text).partition("【")[0]
+        drafts[0].abstract = _plain(text).partition("【")[0]
     return drafts
+
+
+def _plain(text: str) -> str:
+    return "\n".join(map(str.rstrip, unwrapped(text).split("\n")))

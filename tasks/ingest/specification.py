@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
 from .code_lists import full_fi, full_fterms, full_ipc
 from .headings import Part, Section, lines_of, sections
@@ -16,6 +15,7 @@ _SERIES = {"公開番号": ("特開", "実開"), "公表番号": ("特表", "実
 _REGISTERED = ("特許", "実登")
 _OPENS_DESCRIPTION = {Part.DESCRIPTION, Part.TECHNICAL_FIELD}
 _ITEMS = {Part.APPLICATION, Part.FILED, Part.IPC, Part.FI, Part.THEMES, Part.FTERMS}
+_PARTICULARS = {*_ITEMS, Part.DATE, Part.APPLICANT, Part.NAME, Part.DETAIL, Part.UNWANTED}
 _PARTY_NUMBER = re.compile(r"^\d{9}\s*")
 
 _Claim = list[str]  # its pieces
@@ -24,12 +24,20 @@ _Claim = list[str]  # its pieces
 def documents_in(place: str, text: str) -> Iterator[Found | Reject]:
     """A notice that only amends a gazette is not among them, so that it cannot replace the gazette."""
     document = _Document()
-    for section, following in pairwise([*sections(text), Section(Part.UNKNOWN, "", "")]):
-        if document.is_ended_by(section, following.part):
+    for section, following in _with_following(list(sections(text))):
+        if document.is_ended_by(section, following):
             yield from document.found(place)
             document = _Document()
         document.add(section)
     yield from document.found(place)
+
+
+def _with_following(met: list[Section]) -> Iterator[tuple[Section, Part]]:
+    """Each with the next part that is more than a particular, such as a date or an applicant."""
+    following = [Part.UNKNOWN]
+    for section in reversed(met):
+        following.append(following[-1] if section.part in _PARTICULARS else section.part)
+    return zip(met, reversed(following[:-1]), strict=True)
 
 
 class _Document:
@@ -54,7 +62,8 @@ class _Document:
         """Pasted text may lack any part, so a document ends where something that it has comes again."""
         has_text = self._has_text()
         if section.part in self._leading and _may_lead(section):
-            return (has_text or Part.TITLE in self._items) and not self._is_amended
+            is_begun = (has_text or Part.TITLE in self._items) and not self._is_amended
+            return is_begun and not self._goes_on_past(section, following)
         match section.part:
             case Part.KIND:
                 return bool(self._numbers) and has_text
@@ -67,6 +76,11 @@ class _Document:
             case Part.ABSTRACT | Part.CLAIMS if not self._is_amended:
                 return self._has(section.part)
         return False
+
+    def _goes_on_past(self, section: Section, following: Part) -> bool:
+        """A particular may be repeated above a part that the document still lacks."""
+        is_another = section.part is Part.APPLICATION and _first_line(section) != self._item(Part.APPLICATION)
+        return not is_another and following in (Part.ABSTRACT, Part.CLAIMS, Part.CLAIM) and not self._has(following)
 
     def _has_text(self) -> bool:
         return bool(self._abstract or self._claim_sets[0] or self._description or self._is_amended)
